@@ -1,0 +1,107 @@
+//! Messages about a script. Each one points at the text that caused it and says how to fix it.
+
+use serde::Serialize;
+use std::ops::Range;
+
+/// A stretch of the script, in UTF-8 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Severity {
+    /// The statement was skipped.
+    Error,
+    /// The statement ran, but probably not as its author meant.
+    Warning,
+    Note,
+}
+
+/// An edit that resolves a diagnostic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    pub span: Span,
+    pub replacement: String,
+}
+
+/// One loop turn or call on the way to a diagnostic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TraceStep {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    /// What to do about it.
+    pub hint: String,
+    pub fix: Option<Fix>,
+    /// The loops and calls that led here, innermost first.
+    pub trace: Vec<TraceStep>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { severity, span, message: message.into(), hint: hint.into(), fix: None, trace: Vec::new() }
+    }
+
+    pub fn error(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Severity::Error, span, message, hint)
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, span, message, hint)
+    }
+
+    pub fn note(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Severity::Note, span, message, hint)
+    }
+
+    pub fn with_fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
+        self.fix = Some(Fix { title: title.into(), span, replacement: replacement.into() });
+        self
+    }
+
+    /// Offers the candidate nearest to the misspelt `word` in place of the hint, if one is near enough.
+    pub fn suggesting<'a>(mut self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let Some(best) = nearest(word, &mut candidates.into_iter()) else { return self };
+        self.hint = format!("did you mean `{best}`?");
+        let span = self.span;
+        self.with_fix(format!("Change to {best}"), span, best)
+    }
+}
+
+/// The candidate within a few typing slips of `word`.
+pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = word.to_ascii_lowercase();
+    let slips = (lower.len() + 1) / 3;
+    candidates
+        .filter(|candidate| *candidate != word && word.len() < 64 && candidate.len().abs_diff(word.len()) <= slips)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_ascii_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= slips)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,13 @@
+//! A compiler and software renderer for MDL. Data flows one way:
+//!
+//! ```text
+//! text → tokens → program → (knobs, frame) → scene → pixels → file bytes
+//! ```
+//!
+//! [`Engine`] runs that pipeline. `ARCHITECTURE.md` explains each stage.
+
+pub mod diagnostic;
+pub mod files;
+pub mod geometry;
+pub mod image;
+pub mod limits;

@@ -1,0 +1,34 @@
+//! Every budget, in one place. Input past one of these gets a refusal that names it.
+
+macro_rules! limits {
+    ($($name:ident = $value:expr, $what:literal;)*) => {
+        $(#[doc = $what] pub const $name: usize = $value;)*
+        /// Each limit and what it counts, for the manual.
+        pub const ALL: &[(&str, usize)] = &[$(($what, $value)),*];
+    };
+}
+
+limits! {
+    SOURCE_BYTES = 8 << 20, "Bytes in a script";
+    FILE_BYTES = 128 << 20, "Bytes in a mesh or image file";
+    LINK_BYTES = 32 << 20, "Bytes in a link once inflated, or fetched for one scene";
+    ZIP_BYTES = 256 << 20, "Bytes in a zip once inflated";
+    ZIP_ENTRIES = 10_000, "Files in a zip";
+    PICTURE_SIDE = 4096, "Pixels along a side of the picture";
+    SAMPLES = 4096 * 4096 * 2, "Samples in a picture: pixels times `antialias` squared";
+    ANTIALIAS = 8, "Samples along a side of a pixel";
+    TEXTURE_SIDE = 8192, "Pixels along a side of an image file";
+    FRAMES = 10_000, "Frames in an animation";
+    STEPS = 1000, "Steps around a curved solid";
+    MESH_TRIANGLES = 4_000_000, "Triangles in one mesh";
+    BUILT_TRIANGLES = 8_000_000, "Triangles in all the different meshes of a frame";
+    FRAME_TRIANGLES = 400_000_000, "Triangles drawn in a frame, counting every copy";
+    SHAPES = 1_000_000, "Shapes in a frame";
+    POINTS = 8_000_000, "Points in the lines, curves and outlines of a frame";
+    WORK = 20_000_000, "Statements, loop turns and operations run for a frame";
+    NESTING = 64, "Blocks or parentheses inside one another";
+    CALL_DEPTH = 200, "Calls and blocks running inside one another";
+    LIGHTS = 1024, "Lights in a frame";
+    LAYERS = 1024, "Changes of viewport, window or camera in a frame";
+    DIAGNOSTICS = 200, "Messages reported for a script";
+}

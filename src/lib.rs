@@ -11,3 +11,4 @@ pub mod files;
 pub mod geometry;
 pub mod image;
 pub mod limits;
+pub mod link;

@@ -7,6 +7,8 @@
 //! [`Engine`] runs that pipeline. `ARCHITECTURE.md` explains each stage.
 
 pub mod diagnostic;
+#[cfg(feature = "full")]
+pub mod export;
 pub mod files;
 pub mod geometry;
 pub mod image;

@@ -1,0 +1,89 @@
+//! Pictures to file bytes. Nothing here does I/O, and nothing holds more than two frames.
+
+mod animation;
+mod apng;
+mod bitmap;
+mod gif;
+mod png;
+mod ppm;
+mod region;
+mod zip;
+
+pub use animation::{Animation, AnimationEncoder, AnimationFormat};
+pub use gif::{Palette, Survey};
+pub use zip::{ZipTooLarge, ZipWriter, zip_entry};
+
+use crate::image::Image;
+use serde::{Deserialize, Serialize};
+
+/// A file format for one picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Format {
+    Png,
+    /// Binary PPM, P6.
+    Ppm,
+    /// Text PPM, P3.
+    PpmAscii,
+    Gif,
+    Tga,
+    Bmp,
+    /// Course scripts `save` it, but the page does not offer it, so the wasm build goes without the encoder.
+    #[cfg(feature = "cli")]
+    Jpeg,
+}
+
+impl Format {
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        Some(match extension.to_ascii_lowercase().as_str() {
+            "png" => Self::Png,
+            "ppm" | "pnm" => Self::Ppm,
+            "gif" => Self::Gif,
+            "tga" => Self::Tga,
+            "bmp" => Self::Bmp,
+            #[cfg(feature = "cli")]
+            "jpg" | "jpeg" => Self::Jpeg,
+            _ => return None,
+        })
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Ppm | Self::PpmAscii => "ppm",
+            Self::Gif => "gif",
+            Self::Tga => "tga",
+            Self::Bmp => "bmp",
+            #[cfg(feature = "cli")]
+            Self::Jpeg => "jpg",
+        }
+    }
+}
+
+/// The file for one picture, which must have at least one pixel.
+pub fn picture(image: &Image, format: Format) -> Vec<u8> {
+    match format {
+        Format::Png => png::encode(image),
+        Format::Ppm => ppm::binary(image),
+        Format::PpmAscii => ppm::ascii(image),
+        Format::Gif => gif::still(image),
+        Format::Tga => bitmap::tga(image),
+        Format::Bmp => bitmap::bmp(image),
+        #[cfg(feature = "cli")]
+        Format::Jpeg => bitmap::jpeg(image),
+    }
+}
+
+fn is_opaque(image: &Image) -> bool {
+    image.pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255
+}
+
+/// Three bytes a pixel, as the picture looks over black, the default background.
+fn rgb(image: &Image) -> Vec<u8> {
+    let over_black = |pixel: &u32| match pixel.to_le_bytes() {
+        [r, g, b, 255] => [r, g, b],
+        [r, g, b, alpha] => [r, g, b].map(|channel| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8),
+    };
+    image.pixels.iter().map(over_black).collect::<Vec<_>>().into_flattened()
+}

@@ -12,5 +12,7 @@ pub mod export;
 pub mod files;
 pub mod geometry;
 pub mod image;
+#[cfg(feature = "full")]
+pub mod import;
 pub mod limits;
 pub mod link;

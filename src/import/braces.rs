@@ -1,0 +1,108 @@
+//! Tokens for VRML, DirectX .x and S3D, where commas and semicolons are as good as spaces.
+
+use super::scan::{self, line_length, quote};
+use super::{ImportError, Result};
+use glam::Vec3;
+
+/// A token is a bracket, a word, or a string with its quotes.
+pub struct Tokens<'a> {
+    text: &'a str,
+    /// The text from the next token on.
+    rest: &'a str,
+    /// Where the latest token starts.
+    latest: usize,
+}
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '|' | '(' | ')' | '\0')
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut tokens = Self { text, rest: text, latest: 0 };
+        tokens.skip_gaps();
+        tokens
+    }
+
+    fn skip_gaps(&mut self) {
+        self.rest = self.rest.trim_start_matches(is_gap);
+        while self.rest.starts_with('#') || self.rest.starts_with("//") {
+            self.rest = self.rest[line_length(self.rest)..].trim_start_matches(is_gap);
+        }
+    }
+
+    pub fn peek(&self) -> Option<&'a str> {
+        let is_bracket = |c| matches!(c, '{' | '}' | '[' | ']');
+        let length = match self.rest.chars().next()? {
+            '"' => self.rest[1..].find('"').map(|end| end + 2),
+            first if is_bracket(first) => Some(1),
+            _ => self.rest.find(|c| is_gap(c) || is_bracket(c) || c == '#'),
+        };
+        Some(&self.rest[..length.unwrap_or(self.rest.len())])
+    }
+
+    pub fn take(&mut self) -> Result<&'a str> {
+        let token = self.peek().ok_or_else(|| self.error("the file is cut short"))?;
+        self.latest = self.text.len() - self.rest.len();
+        self.rest = &self.rest[token.len()..];
+        self.skip_gaps();
+        Ok(token)
+    }
+
+    pub fn take_if(&mut self, wanted: &str) -> bool {
+        self.peek() == Some(wanted) && self.take().is_ok()
+    }
+
+    pub fn expect(&mut self, wanted: &str) -> Result<()> {
+        match self.take()? {
+            found if found == wanted => Ok(()),
+            found => Err(self.error(format!("expected `{wanted}`, found {}", quote(found)))),
+        }
+    }
+
+    /// From the next token to the end of its line.
+    pub fn take_line(&mut self) -> Result<&'a str> {
+        let (line, after) = self.rest.split_at(line_length(self.rest));
+        self.take()?;
+        self.rest = after;
+        self.skip_gaps();
+        Ok(line.trim_end())
+    }
+
+    pub fn number(&mut self) -> Result<f32> {
+        scan::number(self.take()?).map_err(|error| self.locate(error))
+    }
+
+    pub fn vector(&mut self) -> Result<Vec3> {
+        Ok(Vec3::new(self.number()?, self.number()?, self.number()?))
+    }
+
+    pub fn whole(&mut self) -> Result<u32> {
+        let token = self.take()?;
+        token.parse().map_err(|_| self.error(format!("expected a whole number, found {}", quote(token))))
+    }
+
+    /// Reads `count` items. Nothing is set aside in advance, as a damaged file can give any count.
+    pub fn repeat<T>(&mut self, count: u32, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..count).map(|_| item(self)).collect()
+    }
+
+    pub fn offset(&self) -> usize {
+        self.latest
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> ImportError {
+        self.locate(ImportError::new(cause))
+    }
+
+    /// Places an error on the line of the latest token.
+    pub fn locate(&self, error: ImportError) -> ImportError {
+        error.on_line(line_at(self.text, self.latest))
+    }
+}
+
+/// The number of the line that holds the character at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    let before = &text[..offset];
+    scan::lines(before).count() + usize::from(before.is_empty() || before.ends_with(['\n', '\r']))
+}

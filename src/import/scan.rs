@@ -1,0 +1,86 @@
+//! Lines, words and numbers, for the text formats.
+
+use super::{ImportError, Result};
+use glam::Vec3;
+
+/// Each line and its number, whichever way lines end.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = text;
+    (1..).map_while(move |number| {
+        if rest.is_empty() {
+            return None;
+        }
+        let (line, after) = rest.split_at(line_length(rest));
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
+        Some((number, line))
+    })
+}
+
+pub fn line_length(text: &str) -> usize {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
+}
+
+/// The words of a line, up to any `#` comment.
+#[derive(Clone)]
+pub struct Words<'a>(pub &'a str);
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let start = self.0.bytes().position(|byte| byte > b' ')?;
+        let mut rest = &self.0[start..];
+        let mut length = rest.bytes().position(|byte| byte <= b' ' || byte == b'#' || !byte.is_ascii());
+        // Text pasted from a web page has non-breaking spaces. Decoding is slow, so only such a word pays for it.
+        if length.is_some_and(|length| !rest.as_bytes()[length].is_ascii()) {
+            rest = rest.trim_start();
+            length = rest.find(|c: char| c.is_whitespace() || c == '#');
+        }
+        let (word, after) = rest.split_at(length.unwrap_or(rest.len()));
+        self.0 = after;
+        (!word.is_empty()).then_some(word)
+    }
+}
+
+impl<'a> Words<'a> {
+    /// The rest of the line as one name, which may hold spaces.
+    pub fn name(&self) -> &'a str {
+        let name = self.0.trim();
+        name.split_once(" #").map_or(name, |(name, _)| name.trim_end()).trim_matches('"')
+    }
+
+    #[inline]
+    pub fn number(&mut self) -> Result<f32> {
+        number(self.next().ok_or_else(|| ImportError::new("a number is missing at the end of the line"))?)
+    }
+
+    #[inline]
+    pub fn vector(&mut self) -> Result<Vec3> {
+        Ok(Vec3::new(self.number()?, self.number()?, self.number()?))
+    }
+}
+
+#[inline]
+pub fn number(word: &str) -> Result<f32> {
+    match fast_float2::parse::<f32, _>(word) {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ => unusual_number(word),
+    }
+}
+
+#[cold]
+fn unusual_number(word: &str) -> Result<f32> {
+    if let Some(digits) = word.strip_prefix('−').filter(|digits| digits.is_ascii()) {
+        return number(digits).map(|value| -value);
+    }
+    let is_decimal_comma = word.contains(',') && word.replacen(',', ".", 1).parse::<f32>().is_ok();
+    let hint = if is_decimal_comma { "; write a decimal point, and spaces between numbers" } else { "" };
+    Err(ImportError::new(format!("expected a finite number, found {}{hint}", quote(word))))
+}
+
+/// A word for a message. A damaged file can have a very long one, full of control characters.
+pub fn quote(word: &str) -> String {
+    let shown: String = word.chars().take(60).map(|c| if c.is_control() { '\u{FFFD}' } else { c }).collect();
+    format!("`{shown}`")
+}

@@ -22,7 +22,7 @@ pub fn looks(libraries: &[String], groups: &FxHashMap<String, usize>, workshop: 
             let mut words = Words(line);
             let keyword = words.next().unwrap_or_default().to_ascii_lowercase();
             if keyword == "newmtl" {
-                current = groups.get(words.name()).map(|&group| looks[group].insert(Look::default()));
+                current = groups.get(&material_name(words)).map(|&group| looks[group].insert(Look::default()));
             } else if let Some(look) = &mut current
                 && let Err(error) = property(look, &keyword, words, workshop)
             {
@@ -39,6 +39,11 @@ pub fn looks(libraries: &[String], groups: &FxHashMap<String, usize>, workshop: 
         workshop.note(format!("the material {} is not in the .mtl file", quote(name)));
     }
     looks
+}
+
+/// The name after `usemtl` or `newmtl`, however it is spaced.
+pub fn material_name(words: Words) -> String {
+    words.name().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `mtllib` may list several files, or name one that has spaces.

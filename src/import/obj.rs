@@ -55,7 +55,7 @@ impl Reader {
             "mtllib" => self.libraries.push(words.name().to_owned()),
             "usemtl" => {
                 let next = self.groups.len() + 1;
-                self.group = *self.groups.entry(words.name().to_owned()).or_insert(next);
+                self.group = *self.groups.entry(mtl::material_name(words)).or_insert(next);
             }
             "l" | "p" => workshop.skipped("lines and points are"),
             "curv" | "curv2" | "surf" | "cstype" | "deg" | "parm" | "trim" | "hole" | "end" => {

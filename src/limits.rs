@@ -12,6 +12,7 @@ limits! {
     SOURCE_BYTES = 8 << 20, "Bytes in a script";
     FILE_BYTES = 128 << 20, "Bytes in a mesh or image file";
     LINK_BYTES = 32 << 20, "Bytes in a link once inflated, or fetched for one scene";
+    FETCHES = 200, "Requests for the files of a script that is fetched from an address";
     ZIP_BYTES = 256 << 20, "Bytes in a zip once inflated";
     ZIP_ENTRIES = 10_000, "Files in a zip";
     PICTURE_SIDE = 4096, "Pixels along a side of the picture";

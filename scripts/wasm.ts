@@ -1,0 +1,59 @@
+// Builds the Rust core into pkg/full and pkg/viewer.
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fingerprint, run, runTool, unlessFresh } from "./shell.ts";
+import { CACHE, WASM_TARGET, WASM_TARGET_DIR, wasmCargo, wasmEnv } from "./toolchain.ts";
+
+interface Recipe {
+  features: string;
+  /** A profile of Cargo.toml. */
+  profile: "release" | "viewer" | "quick";
+}
+
+const INPUTS = ["src", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/wasm.ts", "scripts/toolchain.ts"];
+const BUILDS = join(CACHE, "builds");
+const BUILDS_KEPT = 24;
+
+function compile({ features, profile }: Recipe, folder: string): void {
+  // Cargo skips link-time optimisation when it also makes an rlib, so ask for the cdylib alone.
+  wasmCargo("rustc", ["--lib", "--crate-type=cdylib", `--features=${features}`, `--profile=${profile}`]);
+
+  const compiled = join(WASM_TARGET_DIR, WASM_TARGET, profile, "mdl_playground.wasm");
+  run(
+    "wasm-bindgen",
+    [compiled, "--target=web", "--out-name=mdl", "--omit-default-module-path", `--out-dir=${folder}`],
+    wasmEnv(),
+  );
+  if (profile === "quick") return;
+  const module = join(folder, "mdl_bg.wasm");
+  runTool("binaryen", "wasm-opt", [module, "-O2", "--strip-debug", "--strip-producers", "-o", module]);
+}
+
+function forgetOldBuilds(): void {
+  const age = (path: string): number => -statSync(path).mtimeMs;
+  const builds = readdirSync(BUILDS).map((name) => join(BUILDS, name));
+  for (const path of builds.sort((a, b) => age(a) - age(b)).slice(BUILDS_KEPT)) rmSync(path, { recursive: true });
+}
+
+/** Builds are kept by the fingerprint of their source, so a new clone or a change of branch often compiles nothing. */
+async function build(folder: string, recipe: Recipe): Promise<void> {
+  const key = fingerprint(INPUTS, JSON.stringify(recipe));
+  const kept = join(BUILDS, key);
+  await unlessFresh(folder, key, () => {
+    if (!existsSync(kept)) {
+      mkdirSync(BUILDS, { recursive: true });
+      const scratch = mkdtempSync(`${kept}-`);
+      compile(recipe, scratch);
+      if (!existsSync(kept)) renameSync(scratch, kept);
+      forgetOldBuilds();
+    }
+    cpSync(kept, folder, { recursive: true });
+  });
+}
+
+/** A quick build compiles once, with little optimisation, and uses that module as the viewer too. */
+export async function buildWasm(quick: boolean): Promise<void> {
+  const full: Recipe = { features: "full", profile: quick ? "quick" : "release" };
+  await build("pkg/full", full);
+  await build("pkg/viewer", quick ? full : { features: "", profile: "viewer" });
+}

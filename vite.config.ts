@@ -1,0 +1,27 @@
+import { resolve } from "node:path";
+import { defineConfig } from "vite";
+import { courseNotes, embedLoader, fontLicences } from "./scripts/site/plugins.ts";
+
+export default defineConfig({
+  root: "www",
+  // Relative addresses let the site live under any path.
+  base: "./",
+  logLevel: "warn",
+  plugins: [embedLoader("embed"), courseNotes(), fontLicences()],
+  build: {
+    outDir: "../dist",
+    emptyOutDir: true,
+    target: ["chrome97", "firefox114", "safari16.4"],
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    license: { fileName: "licences/scripts.md" },
+    rolldownOptions: {
+      input: {
+        playground: resolve("www/index.html"),
+        frame: resolve("www/embed.html"),
+        notes: resolve("www/notes.html"),
+        embed: resolve("www/embed/main.ts"),
+      },
+    },
+  },
+});

@@ -1,0 +1,113 @@
+// Ties the player to a stored document. Whatever is opened becomes a document of its own at its first edit, and
+// nothing is ever overwritten: a tab that finds another's revision in its place carries on in a copy.
+import { makeScene, openScene, type Player, type Scene } from "../player/state.ts";
+import { Store } from "../ui/store.ts";
+import { type Contents, listDocuments, newId, readDocument, type Saved, writeDocument } from "./database.ts";
+
+export interface DraftState {
+  /** The open document, once it has one. */
+  id?: string;
+  status: "unchanged" | "saved" | "failed";
+  /** Counts the times that a conflict made a copy. */
+  forks: number;
+}
+
+/** One opened scene on its way to the database. */
+interface Draft {
+  id: string;
+  latest: Contents;
+  /** What was last written, or opened without a need to write it. */
+  settled: Contents;
+  base?: Saved;
+  writing: boolean;
+}
+
+/** The text of a write that a reload cut short. Session storage is written at once, and belongs to one tab. */
+const RESCUE_KEY = "mdl-playground unsaved";
+type Rescue = Pick<Saved, "id" | "name" | "source"> & { revision?: number };
+
+function same(a: Contents, b: Contents): boolean {
+  return a.source === b.source && a.name === b.name && a.files === b.files;
+}
+
+export class Drafts extends Store<DraftState> {
+  private draft: Draft;
+
+  constructor(private readonly player: Player) {
+    super({ status: "unchanged", forks: 0 });
+    this.draft = { id: newId(), latest: player.state, settled: player.state, writing: false };
+    player.watch(
+      ({ name, source, files }) => [name, source, files],
+      (name, source, files) => {
+        this.draft.latest = { name, source, files };
+        void this.save(this.draft);
+      },
+    );
+    addEventListener("pagehide", () => this.leaveRescue());
+    addEventListener("beforeunload", (event) => this.state.status === "failed" && event.preventDefault());
+  }
+
+  /** Shows a scene that has no document yet. With `keep` it gets one now, and otherwise at its first edit. */
+  open(scene: Scene, playing: boolean, keep = false): void {
+    this.show({ id: newId(), latest: scene, settled: keep ? makeScene({}) : scene, writing: false }, scene, playing);
+    void this.save(this.draft);
+  }
+
+  /** Shows a stored document, the newest if `id` names none. Says whether there was one. */
+  async openStored(id: string | undefined, playing: boolean): Promise<boolean> {
+    const rescue: Rescue | null = JSON.parse(sessionStorage.getItem(RESCUE_KEY) ?? "null");
+    sessionStorage.removeItem(RESCUE_KEY);
+    const base = await readDocument(id ?? (await listDocuments())[0]?.id ?? "");
+    if (rescue && rescue.id === id && (rescue.source !== base?.source || rescue.name !== base.name)) {
+      // The write in flight may have landed or not. Either way, only its own revision is safe to build on.
+      const safe = base?.revision === rescue.revision;
+      const scene = makeScene({ ...base, ...rescue });
+      const draft = { id: safe ? id : newId(), base: safe ? base : undefined, settled: makeScene({}) };
+      this.show({ ...draft, latest: scene, writing: false }, scene, playing);
+      void this.save(this.draft);
+      return true;
+    }
+    if (base) this.show({ id: base.id, latest: base, settled: base, base, writing: false }, makeScene(base), playing);
+    return base !== undefined;
+  }
+
+  private show(draft: Draft, scene: Scene, playing: boolean): void {
+    const unsaved = this.state.status === "failed";
+    if (unsaved && !confirm("This browser could not save the open script. Leave it, and lose the changes?")) return;
+    this.draft = draft;
+    this.update({ id: draft.base?.id, status: draft.base ? "saved" : "unchanged" });
+    openScene(this.player, scene, playing);
+  }
+
+  private async save(draft: Draft): Promise<void> {
+    if (draft.writing) return;
+    draft.writing = true;
+    const report = (change: Partial<DraftState>): void => {
+      if (draft === this.draft) this.update(change);
+    };
+    try {
+      while (!same(draft.latest, draft.settled)) {
+        report({ id: draft.id });
+        const saved = await writeDocument(draft.id, draft.latest, draft.base);
+        draft.base = saved;
+        if (saved) {
+          draft.settled = saved;
+          report({ status: "saved" });
+        } else {
+          draft.id = newId();
+          report({ forks: this.state.forks + 1 });
+        }
+      }
+    } catch {
+      report({ status: "failed" });
+    }
+    draft.writing = false;
+  }
+
+  private leaveRescue(): void {
+    const { id, latest, settled, base } = this.draft;
+    if (same(latest, settled)) return;
+    const rescue: Rescue = { id, name: latest.name, source: latest.source, revision: base?.revision };
+    sessionStorage.setItem(RESCUE_KEY, JSON.stringify(rescue));
+  }
+}

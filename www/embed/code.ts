@@ -1,0 +1,67 @@
+// An embed's script: a text area over a coloured copy of its text, until someone edits and CodeMirror arrives.
+import { problemRow } from "../player/problems.ts";
+import type { Player } from "../player/state.ts";
+import { tokensIn } from "../player/tokens.ts";
+import { h } from "../ui/dom.ts";
+import type { Host } from "./host.ts";
+
+/** Past this length a script is left plain, since each token is an element. */
+const LONGEST_COLOURED = 20_000;
+
+export function codePane(player: Player, { loadEditor }: Host): HTMLElement {
+  const coloured = h("pre", { "aria-hidden": "true" });
+  const field: HTMLTextAreaElement = h("textarea", {
+    "aria-label": "MDL source",
+    spellcheck: "false",
+    autocapitalize: "off",
+    autocomplete: "off",
+    wrap: "off",
+    oninput: () => player.update({ source: field.value }),
+  });
+  const plain = h("div", { class: "plain" }, coloured, field);
+  const pane = h("div", { class: "code" }, plain);
+
+  player.watch(
+    ({ source, outline }) => [source, outline?.source === source ? outline : undefined],
+    (source, outline) => {
+      if (!plain.parentNode) return;
+      if (field.value !== source) field.value = source;
+      const parts: (Node | string)[] = [];
+      let end = 0;
+      for (const { from, to, className } of outline ? tokensIn(outline, 0, LONGEST_COLOURED) : []) {
+        parts.push(source.slice(end, from), h("span", { class: className }, source.slice(from, to)));
+        end = to;
+      }
+      coloured.replaceChildren(...parts, `${source.slice(end)}\n`);
+    },
+  );
+
+  async function upgrade(): Promise<void> {
+    // If the editor cannot be fetched, the text area carries on.
+    const editor = await loadEditor?.().catch(() => undefined);
+    if (!editor || !plain.parentNode) return;
+    const [focused, { scrollTop }] = [field.matches(":focus"), pane];
+    plain.remove();
+    const view = editor.createEditor(player, pane);
+    pane.scrollTop = scrollTop;
+    if (focused) editor.select(view, field.selectionStart, field.selectionEnd);
+  }
+  // After the click and not on focus, so that the swap cannot interrupt a drag that selects text.
+  field.addEventListener("click", upgrade);
+  field.addEventListener("input", (event) => !(event as InputEvent).isComposing && upgrade());
+  return pane;
+}
+
+/** The first problem that is more than a note. */
+export function firstProblem(player: Player, warnings: boolean): HTMLElement {
+  const row = h("p", { class: "problem", role: "status" });
+  player.watch(
+    ({ problems }) => [problems?.list],
+    (list) => {
+      const find = (severity: string) => list?.find((problem) => problem.severity === severity);
+      const problem = find("error") ?? (warnings ? find("warning") : undefined);
+      row.replaceChildren(...(problem ? problemRow(problem) : []));
+    },
+  );
+  return row;
+}

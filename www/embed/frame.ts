@@ -1,0 +1,13 @@
+// embed.html: one scene that fills an iframe. The query has the options, and the fragment is a link's.
+import "./main.ts";
+import { collect } from "./options.ts";
+
+const query = new URLSearchParams(location.search);
+const scene = document.createElement("mdl-scene");
+for (const [name, value] of Object.entries(collect((name) => query.get(name)))) scene.setAttribute(name, value);
+scene.toggleAttribute("fill", true);
+
+const followLink = (): void => scene.setAttribute("link", location.hash);
+addEventListener("hashchange", followLink);
+followLink();
+document.querySelector("main")?.append(scene);

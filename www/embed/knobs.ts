@@ -1,0 +1,32 @@
+import type { Player } from "../player/state.ts";
+import { h } from "../ui/dom.ts";
+import { slider } from "../ui/slider.ts";
+import type { KnobChoice } from "./options.ts";
+
+/** The values that the script gives a knob. One that it never varies runs from 0 to twice its value. */
+function naturalRange(min: number, max: number): [number, number] {
+  if (min < max) return [min, max];
+  return min === 0 ? [0, 1] : [Math.min(0, 2 * min), Math.max(0, 2 * min)];
+}
+
+/** A slider that follows a knob through the animation until the reader takes hold of it. */
+export function knobSlider(player: Player, { name, range }: KnobChoice): HTMLElement {
+  const control = slider({ step: "any", "aria-label": name }, (value) => {
+    const { view } = player.state;
+    player.update({ view: { ...view, knobs: { ...view.knobs, [name]: value } } });
+  });
+  const readout = h("span", { class: "position", "aria-hidden": "true" });
+
+  player.watch(
+    ({ outline, drawing, view }) => {
+      const index = outline?.knobs.findIndex((knob) => knob.name === name) ?? -1;
+      const chosen = new Map(Object.entries(view.knobs ?? {})).get(name);
+      return [outline?.knobs[index], chosen ?? drawing?.knobs[index] ?? 0];
+    },
+    (knob, value) => {
+      control.show(value, ...(range ?? naturalRange(knob?.min ?? 0, knob?.max ?? 0)));
+      readout.textContent = String(Number(value.toPrecision(3)));
+    },
+  );
+  return h("label", { class: "knob" }, h("code", {}, name), control.input, readout);
+}

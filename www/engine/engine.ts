@@ -1,0 +1,95 @@
+import type { Pool } from "./pool.ts";
+import type { Args, Build, Method, Result } from "./protocol.ts";
+import { Cancelled, Displaced, NeedsFull, type Thread } from "./thread.ts";
+
+/** A script's files by name. The map and its bytes are never changed in place, so identity tells what is new. */
+export type Files = ReadonlyMap<string, Uint8Array>;
+
+export interface Script {
+  source: string;
+  files: Files;
+}
+
+/** A session in a worker, and what it has been sent so far. */
+interface Seat {
+  thread: Thread;
+  session: number;
+  build: Build;
+  sent?: Script;
+}
+
+let lastSession = 0;
+
+/**
+ * One script's Rust `Session`, in a worker. It outlives workers: on a new one it sends the script again.
+ * One that starts on the viewer moves to the full build when it meets files, or a call that the viewer lacks.
+ */
+export class Engine {
+  /** What the next call works on. */
+  script: Script = { source: "", files: new Map() };
+  private seat?: Seat;
+
+  constructor(
+    private readonly pool: Pool,
+    private build: Build,
+  ) {}
+
+  async call<M extends Method>(method: M, ...args: Args<M>): Promise<Result<M>> {
+    const script = this.script;
+    for (;;) {
+      if (script.files.size > 0) this.upgrade();
+      const seat = this.sit();
+      try {
+        const replies = await Promise.all([...send(seat, script), seat.thread.call(seat.session, method, args)]);
+        return replies.at(-1) as Result<M>;
+      } catch (error) {
+        if (error instanceof NeedsFull && seat.build === "viewer") this.upgrade();
+        else if (!(error instanceof Displaced)) throw error;
+      }
+    }
+  }
+
+  /** Later calls go to the full build. */
+  upgrade(): void {
+    if (this.build === "full") return;
+    this.release();
+    this.build = "full";
+  }
+
+  /** Stops the running call at once, by ending its worker. The call fails with `Cancelled`. */
+  interrupt(): void {
+    this.seat?.thread.stop(new Cancelled(), this.seat.session);
+    this.seat = undefined;
+  }
+
+  /** Frees the session's memory once its calls are done. A later call starts another. */
+  release(): void {
+    if (this.seat?.thread.alive) {
+      this.seat.thread.load--;
+      this.seat.thread.call(this.seat.session, "free", []).catch(() => {});
+    }
+    this.seat = undefined;
+  }
+
+  private sit(): Seat {
+    if (!this.seat?.thread.alive) {
+      this.seat = { thread: this.pool.leastBusy(this.build), session: ++lastSession, build: this.build };
+      this.seat.thread.load++;
+    }
+    return this.seat;
+  }
+}
+
+/** Sends only what differs from the last script, so that an edit does not copy or parse meshes again. */
+function send(seat: Seat, script: Script): Promise<unknown>[] {
+  const { thread, session, sent } = seat;
+  if (sent?.source === script.source && sent.files === script.files) return [];
+  seat.sent = script;
+  const gone = [...(sent?.files.keys() ?? [])].filter((name) => !script.files.has(name));
+  const changed = [...script.files].filter(([name, bytes]) => sent?.files.get(name) !== bytes);
+  return [
+    ...gone.map((name) => thread.call(session, "removeFile", [name])),
+    ...changed.map((file) => thread.call(session, "setFile", file)),
+    thread.call(session, "load", [script.source]),
+  ];
+}

@@ -1,0 +1,30 @@
+// What the page and a worker say to each other. Every method of the Rust `Session` is a call: to add one,
+// write it in src/wasm and its types arrive here by themselves.
+import type { Session } from "../../pkg/full/mdl.js";
+
+export type * from "../../pkg/full/mdl.js";
+
+export type Method = Extract<keyof Session, string>;
+export type Args<M extends Method> = Parameters<Session[M]>;
+export type Result<M extends Method> = ReturnType<Session[M]>;
+
+/** `viewer` lacks the calls and features behind the Cargo feature `full`. */
+export type Build = "viewer" | "full";
+
+export interface Call {
+  id: number;
+  /** A worker holds many sessions, each made by the first call to name it. */
+  session: number;
+  method: Method;
+  args: unknown[];
+  /** Functions cannot be posted. If the last argument was one, the worker supplies one that replies `progress`. */
+  reports: boolean;
+}
+
+export type Reply =
+  | { id: number; kind: "result"; value: unknown }
+  | { id: number; kind: "progress"; values: unknown[] }
+  /** This build has no such method. */
+  | { id: number; kind: "unknown" }
+  /** After a `crash` the wasm instance cannot be trusted again. */
+  | { id: number; kind: "error" | "crash"; message: string };

@@ -1,0 +1,34 @@
+// The runtimes that are served beside this script.
+import fullWasm from "../../pkg/full/mdl_bg.wasm?url";
+import viewerWasm from "../../pkg/viewer/mdl_bg.wasm?url";
+import type { Build } from "./protocol.ts";
+import { makeRuntime, type Runtime, requireSupport } from "./runtime.ts";
+import fullScript from "./worker-full.ts?worker&url";
+import viewerScript from "./worker-viewer.ts?worker&url";
+
+const URLS: Record<Build, [script: string, wasm: string]> = {
+  viewer: [viewerScript, viewerWasm],
+  full: [fullScript, fullWasm],
+};
+
+export async function fetchAsset(url: string): Promise<ArrayBuffer> {
+  const response = await fetch(url).catch(() => undefined);
+  if (!response?.ok) throw new Error("the renderer could not be downloaded: check the connection, then reload");
+  return response.arrayBuffer();
+}
+
+export function fetchBuild(build: Build): Promise<[script: ArrayBuffer, wasm: ArrayBuffer]> {
+  const [script, wasm] = URLS[build];
+  return Promise.all([fetchAsset(script), fetchAsset(wasm)]);
+}
+
+const loaded = new Map<Build, Promise<Runtime>>();
+
+/** Compiles each build once for the whole page. A failure is not remembered, so the next call tries again. */
+export async function siteRuntime(build: Build): Promise<Runtime> {
+  requireSupport();
+  const runtime = loaded.get(build) ?? fetchBuild(build).then((files) => makeRuntime(...files));
+  loaded.set(build, runtime);
+  runtime.catch(() => loaded.delete(build));
+  return runtime;
+}

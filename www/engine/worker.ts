@@ -1,0 +1,46 @@
+// The worker's side of the protocol. Its first message is the compiled module, and the rest are calls.
+import type { Call, Reply } from "./protocol.ts";
+
+interface Bindings {
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  Session: { new (): object; prototype: object };
+}
+
+/** The pixels and bytes in a reply, which are moved to the page and not copied. */
+function movable(value: unknown, depth = 2): Transferable[] {
+  if (value instanceof ImageBitmap) return [value];
+  if (ArrayBuffer.isView(value)) return [value.buffer];
+  if (depth === 0 || typeof value !== "object" || value === null) return [];
+  return Object.values(value).flatMap((part) => movable(part, depth - 1));
+}
+
+function reply(message: Reply): void {
+  postMessage(message, { transfer: movable(message) });
+}
+
+export function serveCalls({ initSync, Session }: Bindings): void {
+  const sessions = new Map<number, object>();
+
+  function answer({ id, session, method, args, reports }: Call): void {
+    try {
+      if (!(method in Session.prototype)) {
+        reply({ id, kind: "unknown" });
+        return;
+      }
+      const target = sessions.get(session) ?? new Session();
+      if (method === "free") sessions.delete(session);
+      else sessions.set(session, target);
+      if (reports) args.push((...values: unknown[]) => reply({ id, kind: "progress", values }));
+      reply({ id, kind: "result", value: Reflect.apply(Reflect.get(target, method), target, args) });
+    } catch (error) {
+      // Rust's refusals are plain Errors. Anything else is a trap or an overflow, which unwound nothing.
+      const refusal = error instanceof Error && error.name === "Error";
+      reply({ id, kind: refusal ? "error" : "crash", message: refusal ? error.message : String(error) });
+    }
+  }
+
+  addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | Call>) => {
+    if (data instanceof WebAssembly.Module) initSync({ module: data });
+    else answer(data);
+  });
+}

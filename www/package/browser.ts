@@ -1,0 +1,10 @@
+import { createApi } from "./api.ts";
+
+export type { Diagnostic, Format, Picture, View } from "../../pkg/full/mdl.js";
+export type { LoadOptions, Scene } from "./scene.ts";
+
+export const { loadScene, encodeGif } = createApi(async (url) => {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} could not be fetched: status ${response.status}`);
+  return response.arrayBuffer();
+});

@@ -1,0 +1,64 @@
+import * as core from "../../pkg/full/mdl.js";
+
+export interface LoadOptions {
+  /** The meshes and images that the script names. A string stands for its UTF-8 bytes. */
+  files?: Record<string, Uint8Array | ArrayBuffer | string>;
+}
+
+function toBytes(contents: Uint8Array | ArrayBuffer | string): Uint8Array {
+  return typeof contents === "string" ? new TextEncoder().encode(contents) : new Uint8Array(contents);
+}
+
+/** Joins the pieces that an encoder reports. */
+export function gather(encode: (report: Parameters<core.Session["exportAnimation"]>[2]) => void, type: string): Blob {
+  const pieces: BlobPart[] = [];
+  encode((_done, piece) => piece && pieces.push(piece));
+  return new Blob(pieces, { type });
+}
+
+export class Scene {
+  /** 1 for a still. */
+  readonly frames: number;
+  readonly fps: number;
+  readonly width: number;
+  readonly height: number;
+  readonly #session = new core.Session();
+
+  /** Use `loadScene`, which loads the wasm first. */
+  constructor(source: string, { files = {} }: LoadOptions) {
+    for (const [name, contents] of Object.entries(files)) this.#session.setFile(name, toBytes(contents));
+    this.#session.load(source);
+    ({ frames: this.frames, fps: this.fps, width: this.width, height: this.height } = this.#session.outline());
+    this.#session.evaluate(0);
+  }
+
+  /** What is wrong with the text, with frame 0 and with every frame rendered so far. */
+  get diagnostics(): core.Diagnostic[] {
+    return this.#session.diagnostics();
+  }
+
+  /** The RGBA pixels of a frame, from the top row down. They are the caller's to keep. */
+  render(frame = 0, view: core.View = {}): core.Picture {
+    return this.#session.pixels(this.#checked(frame), view);
+  }
+
+  /** One frame as the bytes of a file. */
+  encode(format: core.Format, frame = 0, view: core.View = {}): Uint8Array {
+    return this.#session.exportPicture(format, this.#checked(frame), view);
+  }
+
+  /** Every frame, as a looping animation. */
+  animation(format: core.AnimationFormat = "gif", view: core.View = {}): Blob {
+    return gather((report) => this.#session.exportAnimation(format, view, report), `image/${format}`);
+  }
+
+  /** Gives back the scene's memory now, where the garbage collector would in its own time. */
+  free(): void {
+    this.#session.free();
+  }
+
+  #checked(frame: number): number {
+    if (Number.isInteger(frame) && frame >= 0 && frame < this.frames) return frame;
+    throw new RangeError(`there is no frame ${frame}: they run from 0 to ${this.frames - 1}`);
+  }
+}

@@ -1,0 +1,58 @@
+// What the address bar means. A fragment is a link. Otherwise the tab's history entry remembers its document,
+// which keeps it out of any address that someone copies.
+import welcome from "../../examples/welcome.mdl?raw";
+import { Engine } from "../engine/engine.ts";
+import { Pool } from "../engine/pool.ts";
+import { siteRuntime } from "../engine/site.ts";
+import { makeScene, type Scene } from "../player/state.ts";
+import { sceneFromLink } from "../share/open.ts";
+import { prefersStillness } from "../ui/dom.ts";
+import { sentence } from "../ui/text.ts";
+import type { App } from "./app.ts";
+
+/** Shows a scene that no address leads to. The history entry must stop naming what was open before. */
+export function openFresh({ drafts, notices }: App, scene: Scene, keep = false): void {
+  notices.clear("link");
+  history.replaceState(null, "", location.pathname + location.search);
+  drafts.open(scene, !prefersStillness(), keep);
+}
+
+export function openWelcome(app: App): void {
+  openFresh(app, makeScene({ name: "welcome", source: welcome }));
+}
+
+async function openLatest(app: App, id?: string): Promise<void> {
+  app.notices.clear("link");
+  // Where storage is blocked there is nothing to restore. The first edit reports that it cannot be saved.
+  if (!(await app.drafts.openStored(id, !prefersStillness()).catch(() => false))) openWelcome(app);
+}
+
+async function openLink(app: App, link: string): Promise<void> {
+  const { drafts, notices } = app;
+  notices.clear("link");
+  drafts.open(makeScene({}), false);
+  const pool = new Pool(siteRuntime);
+  const engine = new Engine(pool, "viewer");
+  const { opened } = app.player.state;
+  try {
+    const scene = await sceneFromLink(link, engine);
+    if (app.player.state.opened === opened) drafts.open(scene, false);
+  } catch (error) {
+    const action = { label: "Go to my work", run: () => openLatest(app) };
+    if (app.player.state.opened === opened) notices.show("link", { text: sentence(error), tone: "error", action });
+  } finally {
+    for (const build of ["viewer", "full"] as const) pool.retire(build);
+  }
+}
+
+export function followAddress(app: App): Promise<void> {
+  const follow = (): Promise<void> =>
+    location.hash.length > 1 ? openLink(app, location.hash) : openLatest(app, history.state?.document);
+  addEventListener("hashchange", follow);
+  // Once a link has been edited it is a document, and a reload must bring back that and not the link.
+  app.drafts.watch(
+    ({ id }) => [id],
+    (id) => id && history.replaceState({ document: id }, "", location.pathname + location.search),
+  );
+  return follow();
+}

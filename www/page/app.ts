@@ -1,0 +1,13 @@
+import type { Drafts } from "../documents/drafts.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Player } from "../player/state.ts";
+import type { Notices } from "./notices.ts";
+
+/** What the parts of the playground share. Each part watches the stores and updates them, and knows no other part. */
+export interface App {
+  player: Player;
+  drafts: Drafts;
+  notices: Notices;
+  /** The engine that draws the picture. Long work takes its own, through `runJob`. */
+  engine: Engine;
+}

@@ -1,0 +1,46 @@
+// The playground: builds its parts around the shared stores, then opens whatever the address names.
+import { Drafts } from "../documents/drafts.ts";
+import { Engine } from "../engine/engine.ts";
+import { Pool } from "../engine/pool.ts";
+import { siteRuntime } from "../engine/site.ts";
+import { createPlayer } from "../player/state.ts";
+import { h } from "../ui/dom.ts";
+import { followAddress } from "./address.ts";
+import type { App } from "./app.ts";
+import { acceptDrops, downloadScript } from "./files.ts";
+import { header } from "./header.ts";
+import { Notices } from "./notices.ts";
+import { picturePane } from "./picture-pane.ts";
+import { sourcePane } from "./source-pane.ts";
+
+const player = createPlayer();
+const pool = new Pool(siteRuntime);
+// Drafts watch the player before the picture does, so an edit is on its way to storage before it is drawn.
+const app: App = { player, drafts: new Drafts(player), notices: new Notices(), engine: new Engine(pool, "viewer") };
+
+// The small module gives the first picture, and its download starts while storage is being read. The full one, which
+// is also faster, takes over once it has arrived. A failure of either is reported when something needs it.
+siteRuntime("viewer").catch(() => {});
+async function takeOver(): Promise<void> {
+  await new Promise(requestAnimationFrame);
+  await siteRuntime("full");
+  app.engine.upgrade();
+  pool.retire("viewer");
+}
+player.watch(
+  ({ drawing }) => [drawing !== undefined],
+  (drawn) => drawn && takeOver().catch(() => {}),
+);
+player.update({ active: true });
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  downloadScript(app);
+});
+
+const parts = [header(app), app.notices.element, h("main", {}, sourcePane(app), picturePane(app)), acceptDrops(app)];
+// Shown only once its document is open, so that nothing can be typed into an editor that is about to be replaced.
+const opening = followAddress(app);
+if (!location.hash) await opening;
+document.body.append(...parts);

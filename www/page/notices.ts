@@ -1,0 +1,31 @@
+import { button, h, icon } from "../ui/dom.ts";
+
+export interface Notice {
+  text: string;
+  tone?: "error";
+  action?: { label: string; run(): void };
+}
+
+/** Messages across the top of the page. They stay until dismissed, and each topic has at most one. */
+export class Notices {
+  readonly element = h("div", { class: "notices" });
+  private readonly shown = new Map<string, HTMLElement>();
+
+  show(topic: string, { text, tone, action }: Notice): void {
+    this.clear(topic);
+    const notice = h(
+      "div",
+      { class: `notice ${tone ?? ""}`, role: "alert" },
+      h("p", {}, text),
+      action && button({ onclick: action.run }, action.label),
+      button({ class: "quiet square", "aria-label": "Dismiss", onclick: () => this.clear(topic) }, icon("close")),
+    );
+    this.shown.set(topic, notice);
+    this.element.append(notice);
+  }
+
+  clear(topic: string): void {
+    this.shown.get(topic)?.remove();
+    this.shown.delete(topic);
+  }
+}

@@ -1,0 +1,81 @@
+// Keeps a canvas showing the player's state. One request is in flight at a time, and the latest state wins.
+import type { Engine } from "../engine/engine.ts";
+import { Cancelled } from "../engine/thread.ts";
+import { sentence } from "../ui/text.ts";
+import { type Player, type PlayerState, shownFrame } from "./state.ts";
+
+/** How long an edit waits for an older picture before ending its worker, which costs the parsed meshes. */
+const PATIENCE_MS = 300;
+
+function paint(canvas: HTMLCanvasElement, bitmap: ImageBitmap): void {
+  if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
+  if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+  const context = canvas.getContext("2d");
+  if (context) {
+    context.globalCompositeOperation = "copy";
+    context.drawImage(bitmap, 0, 0);
+  }
+  bitmap.close();
+}
+
+export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElement): void {
+  let stale = false;
+  let busy = false;
+  let impatience: ReturnType<typeof setTimeout> | undefined;
+
+  async function draw(wanted: PlayerState): Promise<void> {
+    const { source, files, view } = wanted;
+    const edited = wanted.outline?.source !== source || engine.script.files !== files;
+    engine.script = { source, files };
+    if (edited) player.update({ outline: { ...(await engine.call("outline")), source } });
+
+    const frame = shownFrame({ ...wanted, outline: player.state.outline });
+    const started = performance.now();
+    const { bitmap, diagnostics: list, ...facts } = await engine.call("draw", frame, view);
+    if (facts.needsFull) {
+      engine.upgrade();
+      bitmap.close();
+      return draw({ ...wanted, outline: undefined });
+    }
+    paint(canvas, bitmap);
+
+    const known = player.state.problems;
+    const same = known?.source === source && JSON.stringify(known.list) === JSON.stringify(list);
+    const drawing = { ...facts, frame, milliseconds: performance.now() - started };
+    player.update({ drawing, problems: same ? known : { source, list }, failure: undefined });
+  }
+
+  async function catchUp(): Promise<void> {
+    busy = true;
+    while (stale && player.state.active) {
+      stale = false;
+      await draw(player.state).catch((error: unknown) => {
+        if (!(error instanceof Cancelled)) player.update({ failure: sentence(error), playing: false });
+      });
+      clearTimeout(impatience);
+      impatience = undefined;
+    }
+    busy = false;
+    if (!player.state.active) engine.release();
+  }
+
+  player.watch(
+    ({ source, files }) => [source, files],
+    () => {
+      if (busy) impatience ??= setTimeout(() => engine.interrupt(), PATIENCE_MS);
+    },
+  );
+  player.watch(
+    ({ source, files, frame, view, opened }) => [source, files, frame, view, opened],
+    () => {
+      stale = player.state.opened > 0;
+      if (!busy) void catchUp();
+    },
+  );
+  player.watch(
+    ({ active }) => [active],
+    () => {
+      if (!busy) void catchUp();
+    },
+  );
+}

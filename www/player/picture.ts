@@ -1,0 +1,40 @@
+import type { Engine } from "../engine/engine.ts";
+import { h } from "../ui/dom.ts";
+import { count } from "../ui/text.ts";
+import { keepDrawn } from "./drawing.ts";
+import { keepPlaying } from "./playback.ts";
+import { frameCount, type Player } from "./state.ts";
+
+/** The live canvas, and beside it the reason when there is no picture. */
+export function picture(
+  player: Player,
+  engine: Engine,
+  alt?: string,
+): [canvas: HTMLCanvasElement, failure: HTMLElement] {
+  const canvas = h("canvas", { class: "picture", role: "img", width: 500, height: 500 });
+  const failure = h("p", { class: "failure", role: "alert" });
+  keepDrawn(player, engine, canvas);
+  keepPlaying(player);
+
+  player.watch(
+    (state) => [state.name, frameCount(state)],
+    (name, frames) => {
+      const kind = frames > 1 ? `an animation of ${count(frames, "frame")}` : "a still picture";
+      canvas.setAttribute("aria-label", alt || `${name}, ${kind}`);
+    },
+  );
+  // For style sheets and scripts around the canvas: which frame it holds, once it holds one.
+  player.watch(
+    ({ drawing }) => [drawing?.frame],
+    (frame) => frame !== undefined && canvas.setAttribute("data-frame", String(frame)),
+  );
+  player.watch(
+    (state) => [state.failure],
+    (message) => {
+      failure.textContent = message ?? "";
+      failure.hidden = message === undefined;
+      canvas.hidden = message !== undefined;
+    },
+  );
+  return [canvas, failure];
+}

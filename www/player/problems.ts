@@ -1,0 +1,20 @@
+import type { Diagnostic } from "../engine/protocol.ts";
+import { h } from "../ui/dom.ts";
+import { withCode } from "../ui/text.ts";
+
+/** A diagnostic's message, its hint, and the loops and calls that led to it. */
+export function describeProblem({ message, hint, trace }: Diagnostic): HTMLElement {
+  const details = [hint, ...trace.map((step) => `line ${step.line}: ${step.message}`)].filter(Boolean);
+  return h(
+    "span",
+    { class: "problem-text" },
+    h("span", {}, ...withCode(message)),
+    ...details.map((detail) => h("span", { class: "hint" }, ...withCode(detail))),
+  );
+}
+
+/** The contents of one row in a list of problems. */
+export function problemRow(problem: Diagnostic): HTMLElement[] {
+  const dot = h("span", { class: `dot ${problem.severity}`, role: "img", "aria-label": problem.severity });
+  return [dot, h("span", { class: "line" }, `Line ${problem.line}`), describeProblem(problem)];
+}

@@ -1,0 +1,70 @@
+// The state behind one live picture. The playground, the embeds and the standalone page all have one.
+//
+//     events → Player (a store) → drawing.ts → worker → Player → views
+import type { Script } from "../engine/engine.ts";
+import type { Diagnostic, Drawing, Outline, View } from "../engine/protocol.ts";
+import { Store } from "../ui/store.ts";
+
+/** What a link carries. */
+export interface Scene extends Script {
+  name: string;
+  /** May lie past the end while `frames` is half typed, so that an edit keeps its place. See `shownFrame`. */
+  frame: number;
+  view: View;
+}
+
+/** Something that the engine said about `source`, which may have been edited since. */
+export type About<T> = T & { source: string };
+
+export interface PlayerState extends Scene {
+  /** Counts the scenes opened, which tells a new scene from an edit. */
+  opened: number;
+  playing: boolean;
+  /** Nothing plays or is drawn while this is false. */
+  active: boolean;
+  outline?: About<Outline>;
+  problems?: About<{ list: Diagnostic[] }>;
+  drawing?: Omit<Drawing, "bitmap" | "diagnostics"> & { frame: number; milliseconds: number };
+  /** Why there is no picture. */
+  failure?: string;
+}
+
+export type Player = Store<PlayerState>;
+
+export function makeScene(parts: Partial<Scene>): Scene {
+  // The editor has one kind of line end, and positions from the core must count as it does.
+  const source = (parts.source ?? "").replace(/\r\n?/g, "\n");
+  return {
+    name: parts.name || "untitled",
+    source,
+    files: parts.files ?? new Map(),
+    frame: parts.frame ?? 0,
+    view: parts.view ?? {},
+  };
+}
+
+export function createPlayer(): Player {
+  return new Store<PlayerState>({ ...makeScene({}), opened: 0, playing: false, active: false });
+}
+
+export function openScene(player: Player, scene: Scene, playing: boolean): void {
+  player.update({ ...scene, playing, opened: player.state.opened + 1, failure: undefined });
+}
+
+export function frameCount(state: PlayerState): number {
+  return state.outline?.frames ?? 1;
+}
+
+export function shownFrame(state: PlayerState): number {
+  return Math.min(state.frame, frameCount(state) - 1);
+}
+
+/** The scene as it is shown at this moment. */
+export function currentScene(state: PlayerState): Scene {
+  return makeScene({ ...state, frame: state.outline?.source === state.source ? shownFrame(state) : state.frame });
+}
+
+/** A document's name, from the path of its script. */
+export function nameFromPath(path: string): string {
+  return path.replace(/^.*\//, "").replace(/\.(mdl|txt)$/i, "");
+}

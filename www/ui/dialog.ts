@@ -1,0 +1,25 @@
+import { button, type Child, h, icon } from "./dom.ts";
+
+/** Shows a modal dialog, which leaves the page when it closes. */
+export function openDialog(title: string, ...content: Child[]): HTMLDialogElement {
+  const close = (): void => dialog.close();
+  const dialog: HTMLDialogElement = h(
+    "dialog",
+    {
+      "aria-label": title,
+      onclose: () => dialog.remove(),
+      // Its children cover it, so only the backdrop has the dialog itself as its target.
+      onmousedown: (event) => event.target === dialog && close(),
+    },
+    h(
+      "header",
+      {},
+      h("h2", {}, title),
+      button({ class: "quiet square", "aria-label": "Close", onclick: close }, icon("close")),
+    ),
+    h("div", { class: "dialog-body" }, ...content),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,8 +1,7 @@
 //! GIF's compression. Each code names the longest phrase already in a dictionary, and that phrase plus the next
 //! pixel becomes a new one.
 //!
-//! Two things set this apart from a general compressor: a pixel may have two acceptable values, and a run of one
-//! value is matched in a single step. Most of a rendered frame is such runs.
+//! Most of a rendered frame is runs of one value. Unlike a general compressor, this one matches a run in one step.
 
 use super::hash;
 
@@ -27,31 +26,26 @@ impl Default for Compressor {
 }
 
 impl Compressor {
-    /// Codes that decode, pixel by pixel, to the value in `preferred` or the one in `allowed`.
-    pub fn compress(&mut self, preferred: &[u8], allowed: &[u8]) -> Vec<u8> {
-        let allowed = &allowed[..preferred.len()];
+    pub fn compress(&mut self, values: &[u8]) -> Vec<u8> {
         let mut bits = Bits::default();
         self.reset();
         bits.push(CLEAR, self.code_width());
         let mut at = 0;
-        while at < preferred.len() {
-            let first = preferred[at];
+        while at < values.len() {
+            let first = values[at];
             let runs = &self.runs[usize::from(first)];
-            let run = run_length(&preferred[at..preferred.len().min(at + runs.len())]);
+            let run = run_length(&values[at..values.len().min(at + runs.len())]);
             let mut code = runs[run - 1];
             at += run;
             let mut vacancy = None;
-            while at < preferred.len() {
-                code = match self.find(code, preferred[at]) {
-                    Ok(longer) => longer,
-                    Err(slot) => match (allowed[at] != preferred[at]).then(|| self.find(code, allowed[at])) {
-                        Some(Ok(longer)) => longer,
-                        _ => {
-                            vacancy = Some(slot);
-                            break;
-                        }
-                    },
-                };
+            while at < values.len() {
+                match self.find(code, values[at]) {
+                    Ok(longer) => code = longer,
+                    Err(slot) => {
+                        vacancy = Some(slot);
+                        break;
+                    }
+                }
                 at += 1;
             }
             bits.push(code, self.code_width());
@@ -61,8 +55,8 @@ impl Compressor {
                 continue;
             }
             if let Some(slot) = vacancy {
-                self.table[slot] = key(code, preferred[at]) << 12 | u32::from(self.next_code);
-                let runs = &mut self.runs[usize::from(preferred[at])];
+                self.table[slot] = key(code, values[at]) << 12 | u32::from(self.next_code);
+                let runs = &mut self.runs[usize::from(values[at])];
                 if runs.last() == Some(&code) {
                     runs.push(self.next_code);
                 }

@@ -93,8 +93,11 @@ impl FrameEncoder {
         let (no_local_palette, bits_an_index) = (0, 8);
         piece.extend([no_local_palette, bits_an_index]);
 
-        let (preferred, allowed) = choices(region.crop(&self.previous, width), region.crop(&self.current, width));
-        for block in self.compressor.compress(&preferred, &allowed).chunks(255) {
+        // The previous frame has done its job, so it makes room for the changes.
+        for (old, &new) in self.previous.iter_mut().zip(&self.current) {
+            *old = if *old == new { SEE_THROUGH } else { new };
+        }
+        for block in self.compressor.compress(&region.crop(&self.previous, width)).chunks(255) {
             piece.push(block.len() as u8);
             piece.extend(block);
         }
@@ -121,19 +124,4 @@ impl FrameEncoder {
 fn centiseconds(fps: f64, position: u32) -> u16 {
     let start = |position: u32| (f64::from(position) * 100.0 / fps).round();
     ((start(position + 1) - start(position)) as u16).max(2)
-}
-
-/// An unchanged pixel can be written as its colour or as see-through, and the compressor may take either.
-/// See-through is preferred where a whole block is unchanged. Scattered among colours it would only be noise.
-fn choices(before: Vec<u8>, after: Vec<u8>) -> (Vec<u8>, Vec<u8>) {
-    let (mut allowed, mut preferred) = (before, after);
-    for (old, new) in allowed.iter_mut().zip(&preferred) {
-        *old = if old == new { SEE_THROUGH } else { *new };
-    }
-    for (first, second) in preferred.as_chunks_mut::<BLOCK>().0.iter_mut().zip(allowed.as_chunks_mut().0) {
-        if *second == [SEE_THROUGH; BLOCK] {
-            std::mem::swap(first, second);
-        }
-    }
-    (preferred, allowed)
 }

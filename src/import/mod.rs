@@ -61,8 +61,17 @@ impl fmt::Display for ImportError {
 impl std::error::Error for ImportError {}
 
 /// UTF-8, or whatever a byte order mark says.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The same through the host's decoder, which spares the download the tables of every other encoding.
+#[cfg(target_arch = "wasm32")]
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    let label = encoding_rs::Encoding::for_bom(bytes).map_or("UTF-8", |(encoding, _)| encoding.name());
+    let decoded = web_sys::TextDecoder::new_with_label(label).and_then(|decoder| decoder.decode_with_u8_array(bytes));
+    decoded.expect("every host decodes UTF-8 and UTF-16").into()
 }
 
 /// Reads the mesh file called `name`. The materials and textures that it refers to come from `files`.

@@ -1,10 +1,10 @@
 //! Image files. PPM has a reader of its own, and the `image` crate reads the rest.
 
 use super::{ImportError, Result, check_size, has_extension, ppm, within};
-use crate::image::Image;
+use crate::image::{Image, pixel};
 use crate::limits;
 use ::image::codecs::{bmp::BmpDecoder, gif::GifDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder};
-use ::image::{DynamicImage, ImageDecoder, ImageResult};
+use ::image::{ImageDecoder, ImageResult};
 use std::io::Cursor;
 
 /// Reads the image file called `name`. Of an animation, it reads the first frame.
@@ -42,10 +42,47 @@ fn decode(decoder: ImageResult<impl ImageDecoder>) -> Result<Image> {
     let (width, height) = decoder.dimensions();
     check_sides(width, height)?;
     decoder.set_limits(::image::Limits::default()).map_err(damaged)?;
-    // Phones store a photo as the sensor saw it, with a tag that says which way is up.
-    let orientation = decoder.orientation().map_err(damaged)?;
-    let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    decoded.apply_orientation(orientation);
-    let rgba = decoded.into_rgba8();
-    Ok(Image::from_rgba(rgba.width(), rgba.height(), &rgba))
+    let orientation = decoder.orientation().map_err(damaged)?.to_exif();
+    let color = decoder.color_type();
+    let mut samples = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut samples).map_err(damaged)?;
+
+    // Converting here, not through `DynamicImage`, keeps its code for every pair of pixel types out of the download.
+    let (size, channels) = (usize::from(color.bytes_per_pixel()), usize::from(color.channel_count()));
+    let to_pixel = |bytes: &[u8]| {
+        let level = |n: usize| match size / channels {
+            1 => bytes[n],
+            _ => (u16::from_ne_bytes([bytes[2 * n], bytes[2 * n + 1]]) >> 8) as u8,
+        };
+        let [r, g, b] = if channels < 3 { [0; 3] } else { [0, 1, 2] }.map(level);
+        pixel([r, g, b, if channels % 2 == 0 { level(channels - 1) } else { 255 }])
+    };
+    Ok(upright(Image { width, height, pixels: samples.chunks_exact(size).map(to_pixel).collect() }, orientation))
+}
+
+/// Phones store a photo as the sensor saw it, with an Exif number from 1 to 8 that says which way is up.
+fn upright(stored: Image, orientation: u8) -> Image {
+    if orientation == 1 {
+        return stored;
+    }
+    let sideways = orientation > 4;
+    let (width, height) = if sideways { (stored.height, stored.width) } else { (stored.width, stored.height) };
+    let source = |at: u32| {
+        let (x, y) = if sideways { (at / width, at % width) } else { (at % width, at / width) };
+        let x = if matches!(orientation, 2 | 3 | 7 | 8) { stored.width - 1 - x } else { x };
+        let y = if matches!(orientation, 3 | 4 | 6 | 7) { stored.height - 1 - y } else { y };
+        stored.pixels[(y * stored.width + x) as usize]
+    };
+    Image { width, height, pixels: (0..width * height).map(source).collect() }
+}
+
+#[test]
+fn photos_turn_as_the_image_crate_turns_them() {
+    let stored = Image { width: 3, height: 2, pixels: (1..=6).collect() };
+    for orientation in 1..=8 {
+        let mut turned = ::image::DynamicImage::from(::image::RgbaImage::from_raw(3, 2, stored.rgba().into()).unwrap());
+        turned.apply_orientation(::image::metadata::Orientation::from_exif(orientation).unwrap());
+        let expected = Image::from_rgba(turned.width(), turned.height(), turned.as_bytes());
+        assert_eq!(upright(stored.clone(), orientation), expected);
+    }
 }

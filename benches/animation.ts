@@ -1,6 +1,8 @@
 // The animation that the GIF groups encode, and a judge of the result that is neither side's decoder.
-import { loadScene, type Picture } from "mdl-playground";
+
 import { GifReader } from "omggif";
+import type { Picture } from "../www/package/browser.ts";
+import { loadScene } from "../www/package/node.ts";
 import { arrange, FRAMES, few, type Shading } from "./scenes.ts";
 
 export const FPS = 50;

@@ -1,6 +1,7 @@
 // GIF encoding alone, beside gifenc with one palette for all frames.
 import { createRequire } from "node:module";
-import { encodeGif, type Picture } from "mdl-playground";
+import type { Picture } from "../www/package/browser.ts";
+import { encodeGif } from "../www/package/node.ts";
 import { animation, FPS, qualities } from "./animation.ts";
 import { fastest, type Group, type Pixels } from "./measure.ts";
 

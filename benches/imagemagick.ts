@@ -1,7 +1,7 @@
 // From a script to a finished GIF, beside ImageMagick, which the course uses and which is handed the frames drawn.
 import { execFileSync } from "node:child_process";
-import { loadScene } from "mdl-playground";
 import { which } from "../scripts/shell.ts";
+import { loadScene } from "../www/package/node.ts";
 import { animation, FPS, qualities } from "./animation.ts";
 import { fastest, type Group } from "./measure.ts";
 

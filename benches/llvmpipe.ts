@@ -1,7 +1,7 @@
 // Raster frames beside Mesa's llvmpipe, native and on one thread.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
-import { loadScene } from "mdl-playground";
+import { loadScene } from "../www/package/node.ts";
 import { type Group, PATIENCE } from "./measure.ts";
 import { race, type Timed } from "./raster.ts";
 import { CHECKED_FRAME, FRAMES, placement, type Scene, scenes } from "./scenes.ts";

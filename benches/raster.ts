@@ -1,5 +1,5 @@
 // Our side of a raster comparison, the same in Node and in the browser.
-import type { loadScene } from "mdl-playground";
+import type { loadScene } from "../www/package/browser.ts";
 import { checkSamePicture, fastest, type Pixels, type Row } from "./measure.ts";
 import { CHECKED_FRAME, FRAMES, type Scene, triangles } from "./scenes.ts";
 

@@ -1,6 +1,7 @@
 // The page's half of three.ts.
-import { loadScene } from "mdl-playground";
+
 import * as THREE from "three";
+import { loadScene } from "../www/package/browser.ts";
 import { fastest, type Row } from "./measure.ts";
 import { race, type Timed } from "./raster.ts";
 import { CHECKED_FRAME, FLOATS_A_VERTEX, FRAMES, type Mesh, placement, type Scene, scenes } from "./scenes.ts";

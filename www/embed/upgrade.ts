@@ -32,6 +32,8 @@ export function upgradeBlocks(): void {
   const search = (root: Element): void => {
     for (const found of root.matches(selector) ? [root] : root.querySelectorAll(selector)) upgrade(found);
   };
+  // With no <body> tag, the scripts at the top of a page land in its head, where nothing is shown.
+  document.body.prepend(...document.head.querySelectorAll(SCRIPTS));
   search(document.documentElement);
   new MutationObserver((changes) => {
     for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) if (node instanceof Element) search(node);

@@ -48,7 +48,8 @@ async function openLink(app: App, link: string): Promise<void> {
 export function followAddress(app: App): Promise<void> {
   const follow = (): Promise<void> =>
     location.hash.length > 1 ? openLink(app, location.hash) : openLatest(app, history.state?.document);
-  addEventListener("hashchange", follow);
+  // This fires for a link pasted over the address, and for Back and Forward.
+  addEventListener("popstate", follow);
   // Once a link has been edited it is a document, and a reload must bring back that and not the link.
   app.drafts.watch(
     ({ id }) => [id],

@@ -7,6 +7,7 @@
 //! [`Engine`] runs that pipeline. `ARCHITECTURE.md` explains each stage.
 
 pub mod diagnostic;
+pub mod eval;
 #[cfg(feature = "full")]
 pub mod export;
 pub mod files;
@@ -14,5 +15,8 @@ pub mod geometry;
 pub mod image;
 #[cfg(feature = "full")]
 pub mod import;
+pub mod lang;
 pub mod limits;
 pub mod link;
+pub mod math;
+pub mod scene;

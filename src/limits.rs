@@ -24,11 +24,14 @@ limits! {
     MESH_TRIANGLES = 4_000_000, "Triangles in one mesh";
     BUILT_TRIANGLES = 8_000_000, "Triangles in all the different meshes of a frame";
     FRAME_TRIANGLES = 400_000_000, "Triangles drawn in a frame, counting every copy";
-    SHAPES = 1_000_000, "Shapes in a frame";
+    SHAPES = 1 << 20, "Shapes in a frame";
     POINTS = 8_000_000, "Points in the lines, curves and outlines of a frame";
     WORK = 20_000_000, "Statements, loop turns and operations run for a frame";
     NESTING = 64, "Blocks or parentheses inside one another";
+    TERMS = 100, "Terms in a row in one expression";
     CALL_DEPTH = 200, "Calls and blocks running inside one another";
+    CONTROL_POINTS = 256, "Control points of one Bézier curve or patch";
+    TEXT_SIZE = 1000, "Pixels in the height of text";
     LIGHTS = 1024, "Lights in a frame";
     LAYERS = 1024, "Changes of viewport, window or camera in a frame";
     DIAGNOSTICS = 200, "Messages reported for a script";

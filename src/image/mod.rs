@@ -1,5 +1,8 @@
 //! Pictures in memory.
 
+pub mod color;
+pub mod texture;
+
 /// One pixel. Its bytes in memory are red, green, blue and alpha, as a canvas wants them.
 pub type Pixel = u32;
 

@@ -1,0 +1,162 @@
+//! The parser's place in the text, and what it has learnt on the way.
+
+use super::commands::Command;
+use super::lexer::{self, Lex, Lexeme, Mode};
+use super::symbols::{Name, NameKind};
+use super::syntax::{Expr, ExprKind, Program, Role, Token};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+
+pub type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+pub struct Parser<'a> {
+    pub source: &'a str,
+    /// The end of the last lexeme taken.
+    pub at: usize,
+    /// The next lexeme in statement mode, which most decisions look at.
+    pub next: Lexeme,
+    pub program: Program,
+    /// How many blocks and parentheses are open.
+    pub depth: usize,
+    /// Names taken to be undeclared. If a later line declares one, the script is parsed again.
+    pub doubts: Vec<(Name, NameKind)>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(source: &'a str, program: Program) -> Self {
+        Self { source, at: 0, next: lexer::scan(source, 0, Mode::Statement), program, depth: 0, doubts: Vec::new() }
+    }
+
+    pub fn peek(&self, mode: Mode) -> Lexeme {
+        lexer::scan(self.source, self.at, mode)
+    }
+
+    /// The lexeme that follows `lexeme`.
+    pub fn after(&self, lexeme: Lexeme) -> Lexeme {
+        lexer::scan(self.source, lexeme.span.end as usize, Mode::Statement)
+    }
+
+    pub fn text(&self, lexeme: Lexeme) -> &'a str {
+        &self.source[lexeme.span.range()]
+    }
+
+    pub fn is_word(&self, lexeme: Lexeme, word: &str) -> bool {
+        lexeme.kind == Lex::Word && self.text(lexeme).eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_symbol(&self, lexeme: Lexeme, symbol: &str) -> bool {
+        lexeme.kind == Lex::Symbol && self.text(lexeme) == symbol
+    }
+
+    /// Whether `(` follows with no space, as in a call.
+    pub fn is_called(&self, lexeme: Lexeme) -> bool {
+        self.source[lexeme.span.end as usize..].starts_with('(')
+    }
+
+    pub fn is_option(&self, lexeme: Lexeme) -> bool {
+        lexeme.kind == Lex::Word && self.source[lexeme.span.end as usize..].trim_start_matches([' ', '\t']).starts_with('=')
+    }
+
+    pub fn command(&self, lexeme: Lexeme) -> Option<Command> {
+        if lexeme.kind == Lex::Word { Command::find(self.text(lexeme)) } else { None }
+    }
+
+    pub fn is_declared(&mut self, lexeme: Lexeme, kind: NameKind) -> bool {
+        let name = self.program.symbols.intern(self.text(lexeme));
+        let declared = self.program.symbols.is(name, kind);
+        if !declared {
+            self.doubts.push((name, kind));
+        }
+        declared
+    }
+
+    /// Whether a word that could start a statement does: a command or a call.
+    pub fn starts_statement(&mut self, lexeme: Lexeme) -> bool {
+        lexeme.kind == Lex::Word
+            && !self.is_option(lexeme)
+            && (self.command(lexeme).is_some() || self.is_declared(lexeme, NameKind::Routine))
+    }
+
+    /// Moves past `lexeme`, recording it and the comments before it.
+    pub fn take(&mut self, lexeme: Lexeme, role: Role) -> Span {
+        if lexeme.follows_comment {
+            self.record_comments(lexeme.span.start as usize);
+        }
+        if lexeme.kind != Lex::End {
+            self.program.tokens.push(Token { span: lexeme.span, role });
+        }
+        self.at = lexeme.span.end as usize;
+        self.next = self.peek(Mode::Statement);
+        lexeme.span
+    }
+
+    fn record_comments(&mut self, end: usize) {
+        let mut at = self.at;
+        while let Some(skipped) = self.source[at..end].find(['#', '/']) {
+            let start = at + skipped;
+            at = start + lexer::comment_length(&self.source[start..end]).unwrap_or(1);
+            let (span, comment) = (Span::new(start, at), &self.source[start..at]);
+            self.program.tokens.push(Token { span, role: Role::Comment });
+            if comment.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/")) {
+                let message = "this comment is never closed, so it hides the rest of the script";
+                self.report(Diagnostic::warning(Span::new(start, start + 2), message, "end it with `*/`"));
+            }
+        }
+    }
+
+    pub fn take_as(&mut self, lexeme: Lexeme, role: Role, kind: ExprKind) -> Expr {
+        Expr { span: self.take(lexeme, role), kind }
+    }
+
+    pub fn take_name(&mut self, lexeme: Lexeme, kind: NameKind) -> Expr {
+        let name = self.program.symbols.intern(self.text(lexeme));
+        self.take_as(lexeme, kind.into(), ExprKind::Name(name))
+    }
+
+    /// Takes the next lexeme if it is `symbol`.
+    pub fn take_symbol(&mut self, symbol: &str, mode: Mode) -> bool {
+        let lexeme = self.peek(mode);
+        let found = self.is_symbol(lexeme, symbol);
+        if found {
+            self.take(lexeme, Role::Punctuation);
+        }
+        found
+    }
+
+    pub fn since(&self, first: Span) -> Span {
+        Span::new(first.start as usize, self.at.max(first.end as usize))
+    }
+
+    pub fn absent(&self) -> Expr {
+        Expr { span: Span::new(self.at, self.at), kind: ExprKind::Absent }
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if self.program.diagnostics.len() < limits::DIAGNOSTICS {
+            self.program.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Runs `parse` one level deeper. The parser and the evaluator recurse, so depth has a limit.
+    pub fn nested<T>(&mut self, opener: Span, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= limits::NESTING {
+            let message = format!("this is nested past the limit of {} levels", limits::NESTING);
+            return Err(Diagnostic::error(opener, message, "move inner parts into `let` or `define`").into());
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    /// Runs `look` and then returns to this place, as if it had read nothing.
+    pub fn look_ahead<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let (at, next) = (self.at, self.next);
+        let (tokens, diagnostics) = (self.program.tokens.len(), self.program.diagnostics.len());
+        let seen = look(self);
+        (self.at, self.next) = (at, next);
+        self.program.tokens.truncate(tokens);
+        self.program.diagnostics.truncate(diagnostics);
+        seen
+    }
+}

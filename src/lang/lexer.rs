@@ -1,0 +1,186 @@
+//! Cuts the next lexeme from the text.
+//!
+//! The parser asks for one lexeme at a time and says what it expects, because the same characters mean different
+//! things in different places: `#` starts a comment or a colour, and `a-b` is a name or a subtraction.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Statement,
+    /// As `Statement`, where `#rrggbb` is a colour.
+    Color,
+    /// Inside parentheses.
+    Expression,
+    /// A file name: anything up to the next space.
+    File,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lex {
+    Number(f64),
+    Word,
+    /// In quotes, which the span includes.
+    Quoted,
+    HexColor,
+    Symbol,
+    /// `1,5`, which may be one number or two.
+    DecimalComma,
+    UnclosedQuote,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lexeme {
+    pub kind: Lex,
+    pub span: Span,
+    pub starts_line: bool,
+    pub follows_comment: bool,
+}
+
+/// Word processors and PDFs turn `-` into these.
+const MINUS_SIGNS: [char; 5] = ['-', '\u{2212}', '\u{2013}', '\u{2010}', '\u{2011}'];
+const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
+const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
+
+pub fn is_minus(c: char) -> bool {
+    MINUS_SIGNS.contains(&c)
+}
+
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Includes what editors leave behind unseen: byte order marks, zero-width spaces and the DOS end-of-file mark.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}')
+}
+
+fn is_quote(c: char) -> bool {
+    DOUBLE_QUOTES.contains(&c) || SINGLE_QUOTES.contains(&c)
+}
+
+/// Any script's letters and marks count, so names need no table of Unicode categories.
+fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || c == '_' || !(c.is_ascii() || is_blank(c) || is_minus(c) || is_quote(c))
+}
+
+fn length_while(text: &str, keep: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !keep(c)).unwrap_or(text.len())
+}
+
+/// The length of the comment that `text` starts with, if it starts with one.
+pub fn comment_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'#', ..] | [b'/', b'/', ..] => Some(length_while(text, |c| !is_line_end(c))),
+        [b'/', b'*', ..] => Some(text[2..].find("*/").map_or(text.len(), |end| end + 4)),
+        _ => None,
+    }
+}
+
+fn hex_color_length(text: &str) -> Option<usize> {
+    let digits = text.strip_prefix('#')?;
+    let length = length_while(digits, |c| c.is_ascii_alphanumeric());
+    (matches!(length, 3 | 4 | 6 | 8) && digits.bytes().take(length).all(|b| b.is_ascii_hexdigit())).then_some(length + 1)
+}
+
+/// The number that `text` starts with, and its length.
+fn number(text: &str, signed: bool) -> Option<(f64, usize)> {
+    let first = text.chars().next()?;
+    let sign = if signed && (first == '+' || is_minus(first)) { first.len_utf8() } else { 0 };
+    let bytes = text.as_bytes();
+    let digits_end = |from: usize| from + bytes[from..].iter().take_while(|b| b.is_ascii_digit()).count();
+    let whole_end = digits_end(sign);
+    let mut end = if bytes.get(whole_end) == Some(&b'.') { digits_end(whole_end + 1) } else { whole_end };
+    if whole_end == sign && end <= sign + 1 {
+        return None;
+    }
+    if matches!(bytes.get(end), Some(b'e' | b'E')) {
+        let exponent = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
+        if digits_end(exponent) > exponent {
+            end = digits_end(exponent);
+        }
+    }
+    let size: f64 = text[sign..end].parse().ok()?;
+    Some((if sign > 0 && first != '+' { -size } else { size }, end))
+}
+
+/// The length of `1,5` at `start`. A longer run such as `1,5,0` can only be a list.
+fn decimal_comma_length(source: &str, start: usize, number_length: usize) -> Option<usize> {
+    let (whole, rest) = source[start..].split_at(number_length);
+    let fraction = rest.strip_prefix(',')?;
+    let digits = length_while(fraction, |c| c.is_ascii_digit());
+    let after = &fraction[digits..];
+    let continues = after.starts_with('.') || after.strip_prefix(',').is_some_and(|next| number(next, true).is_some());
+    let is_list = continues || whole.contains('.') || source[..start].ends_with(',');
+    (digits > 0 && !is_list).then_some(number_length + 1 + digits)
+}
+
+fn quoted(text: &str, open: char) -> (Lex, usize) {
+    // A straight quote closes only with another, so curly quotes can stand inside it.
+    let closers: &[char] = match open {
+        '"' => &['"'],
+        _ if DOUBLE_QUOTES.contains(&open) => &DOUBLE_QUOTES,
+        _ => &SINGLE_QUOTES,
+    };
+    for (at, c) in text.char_indices().skip(1) {
+        if closers.contains(&c) {
+            return (Lex::Quoted, at + c.len_utf8());
+        } else if is_line_end(c) {
+            return (Lex::UnclosedQuote, at);
+        }
+    }
+    (Lex::UnclosedQuote, text.len())
+}
+
+fn file_name_length(text: &str) -> usize {
+    let ends = |&(at, c): &(usize, char)| is_blank(c) || matches!(c, ';' | ',' | '}') || comment_length(&text[at..]).is_some();
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+}
+
+fn classify(source: &str, start: usize, mode: Mode) -> (Lex, usize) {
+    let text = &source[start..];
+    let Some(first) = text.chars().next() else { return (Lex::End, 0) };
+    let in_expression = mode == Mode::Expression;
+    if is_quote(first) {
+        quoted(text, first)
+    } else if mode == Mode::File && !matches!(first, ':' | '}') {
+        (Lex::Word, file_name_length(text))
+    } else if let Some((value, length)) = number(text, !in_expression) {
+        match decimal_comma_length(source, start, length) {
+            Some(length) if !in_expression => (Lex::DecimalComma, length),
+            _ => (Lex::Number(value), length),
+        }
+    } else if is_letter(first) {
+        let continues = |c: char| is_letter(c) || c.is_ascii_digit() || (!in_expression && matches!(c, '.' | '-'));
+        (Lex::Word, length_while(text, continues))
+    } else if let Some(length) = hex_color_length(text) {
+        (Lex::HexColor, length)
+    } else if ["==", "!=", "<=", ">=", "&&", "||", "**"].iter().any(|pair| text.starts_with(pair)) {
+        (Lex::Symbol, 2)
+    } else {
+        (Lex::Symbol, first.len_utf8())
+    }
+}
+
+/// The first lexeme at or after byte `from`.
+pub fn scan(source: &str, from: usize, mode: Mode) -> Lexeme {
+    let (mut start, mut starts_line, mut follows_comment) = (from, from == 0, false);
+    while let Some(c) = source[start..].chars().next() {
+        if is_blank(c) || c == ';' || (c == ',' && mode != Mode::Expression) {
+            starts_line |= is_line_end(c);
+            start += c.len_utf8();
+            continue;
+        }
+        let text = &source[start..];
+        if matches!(mode, Mode::Color | Mode::Expression) && hex_color_length(text).is_some() {
+            break;
+        }
+        let Some(length) = comment_length(text) else { break };
+        starts_line |= text[..length].contains(is_line_end);
+        follows_comment = true;
+        start += length;
+    }
+    let (kind, length) = classify(source, start, mode);
+    Lexeme { kind, span: Span::new(start, start + length), starts_line, follows_comment }
+}

@@ -1,0 +1,19 @@
+//! Text to program. Parsing always gives a program and diagnostics, so half-typed code still draws.
+
+mod arguments;
+pub mod commands;
+mod cursor;
+mod expression;
+pub mod functions;
+mod lexer;
+mod names;
+pub mod options;
+mod parser;
+pub mod signature;
+pub mod symbols;
+pub mod syntax;
+
+pub use commands::Command;
+pub use parser::parse;
+pub use symbols::{Name, NameKind, Symbols};
+pub use syntax::{Expr, ExprKind, Program, Role, Statement, Token};

@@ -1,0 +1,80 @@
+//! The `name=value` options that the command table shares out.
+
+use super::signature::Kind::{Axis, Choice, Color, File, Fill, Number, Tuple};
+use super::signature::{Opt, SWITCH};
+
+macro_rules! options {
+    ($($set:ident { $($name:ident: $kind:expr, $doc:literal;)+ })*) => {
+        $(pub const $set: &[Opt] = &[$(Opt { name: stringify!($name), kind: $kind, doc: $doc }),+];)*
+    };
+}
+
+pub const PRESETS: &[&str] = &["gold", "silver", "copper", "mirror", "glass", "plastic", "rubber", "jade"];
+
+options! {
+    COLOR { color: Color, "Used in place of the drawing colour."; }
+    STROKE {
+        width: Number, "Thickness in pixels. 1 unless told.";
+        dash: Number, "Length of each dash in pixels.";
+        gap: Number, "Space between dashes. The dash's length unless told.";
+    }
+    AREA {
+        fill: Fill, "`on` fills with the drawing colour, and a colour fills with that.";
+        outline: Color, "An outline around a filled shape.";
+    }
+    CLOSED { closed: SWITCH, "Joins the end to the start."; }
+    DIMENSIONS { dimensions: Number, "3 reads the numbers as x y z. 2 unless told."; }
+    DOT { size: Number, "Diameter in pixels. 1 unless told."; }
+    RANGE {
+        from: Number, "Where t starts. 0 unless told.";
+        to: Number, "Where t ends. 1 unless told.";
+    }
+    ANGLES {
+        from: Number, "The angle in degrees at which to start.";
+        to: Number, "The angle at which to stop, going counter-clockwise.";
+    }
+    FLOOD {
+        boundary: Color, "Spreads over every colour but this one.";
+        connect: Number, "8 also spreads across corners. 4 unless told.";
+    }
+    TEXT {
+        size: Number, "Height in pixels. 16 unless told.";
+        align: Choice(&["left", "center", "right"]), "Which part of the text stands at the point.";
+        valign: Choice(&["baseline", "top", "middle", "bottom"]), "The same, up and down.";
+        angle: Number, "Degrees counter-clockwise.";
+    }
+    FILTER { filter: Choice(&["mipmap", "bilinear", "nearest"]), "How the image is sampled. `mipmap` unless told."; }
+    TAPER { top: Number, "The radius at the top, for a tapered cylinder."; }
+    COLUMNS { columns: Number, "Control points in each row. The grid is square unless told."; }
+    SWEEP { angle: Number, "How far to turn, in degrees. 360 unless told."; }
+    STRIDE { by: Number, "What to add each turn. 1 unless told."; }
+    LAMP {
+        point: SWITCH, "`on` makes x y z a place in the current coordinate system.";
+        falloff: Number, "Makes a point light that is half as bright at this distance.";
+    }
+    LENS {
+        fov: Number, "The vertical field of view in degrees.";
+        ortho: Number, "Drops the perspective, and shows this many units from bottom to top.";
+        up: Axis, "The direction that is up. y unless told.";
+        shift: Tuple(2), "Moves the aim this many pixels right and up: an off-centre frustum.";
+        near: Number, "Nothing nearer to the eye is drawn.";
+    }
+    MATERIAL {
+        like: Choice(PRESETS), "A ready-made material to start from.";
+        color: Color, "The colour under white light.";
+        specular: Color, "The colour of highlights.";
+        shininess: Number, "The highlight's exponent, a whole number: larger is tighter.";
+        highlight: Choice(&["phong", "blinn"]), "Whether highlights use the reflected ray or the halfway vector.";
+        emission: Color, "Light of its own.";
+        opacity: Number, "From 0 (unseen) to 1.";
+        reflect: Number, "From 0 to 1 (a mirror). The rasterizer reflects only the environment.";
+        ior: Number, "The index of refraction, for the ray tracer: 1.33 for water, 1.5 for glass.";
+        texture: File, "An image file, or `checker`, `stripes` or `noise`.";
+        color2: Color, "The second colour of `checker`, `stripes` and `noise`.";
+        tiles: Number, "How many times the texture repeats across the shape.";
+        wrap: Choice(&["repeat", "clamp"]), "What lies past the texture's edge.";
+        mode: Choice(&["modulate", "replace"]), "Whether the texture is lit, or shown as it is.";
+        uplane: Tuple(4), "a b c d makes u = ax + by + cz + d, in the shape's coordinate system.";
+        vplane: Tuple(4), "The same for v.";
+    }
+}

@@ -1,0 +1,197 @@
+//! Statements and blocks, and finding the next statement after a bad one.
+
+use super::arguments::ARITHMETIC_HINT;
+use super::commands::{COMMANDS, Command};
+use super::cursor::{Parsed, Parser};
+use super::lexer::{Lex, Lexeme, Mode};
+use super::signature::Kind;
+use super::symbols::NameKind;
+use super::syntax::{Program, Role, Statement};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+
+pub fn parse(source: &str) -> Program {
+    if source.len() > limits::SOURCE_BYTES {
+        let message = format!("the script is past the limit of {} bytes", limits::SOURCE_BYTES);
+        let error = Diagnostic::error(Span::default(), message, "use loops, or put the geometry in a mesh file");
+        return Program { diagnostics: vec![error], ..Program::default() };
+    }
+    let mut parser = Parser::new(source, Program::default());
+    parser.script();
+    // What a word means can depend on a declaration further down. The second pass knows them all.
+    if parser.doubts.iter().any(|(name, kind)| parser.program.symbols.is(*name, *kind)) {
+        parser = Parser::new(source, Program { symbols: parser.program.symbols, ..Program::default() });
+        parser.script();
+    }
+    parser.program
+}
+
+impl Parser<'_> {
+    fn script(&mut self) {
+        let mut statements = self.statements();
+        while self.next.kind != Lex::End {
+            let span = self.take(self.next, Role::Invalid);
+            self.report(Diagnostic::error(span, "this `}` closes nothing", "remove it").with_fix("Remove }", span, ""));
+            statements.append(&mut self.statements());
+        }
+        self.take(self.next, Role::Invalid);
+        // Whatever follows `quit` is never run, and scripts keep scraps there.
+        if let Some(quit) = statements.iter().position(|statement| statement.command == Command::Quit) {
+            let end = statements[quit].span.end;
+            statements.truncate(quit + 1);
+            self.program.diagnostics.retain(|diagnostic| diagnostic.span.start < end);
+        }
+        self.program.statements = statements;
+    }
+
+    /// Up to a `}` or the end.
+    fn statements(&mut self) -> Vec<Statement> {
+        let mut statements = Vec::new();
+        while self.next.kind != Lex::End && !self.is_symbol(self.next, "}") {
+            let start = self.at;
+            match self.statement() {
+                Ok(statement) => statements.push(statement),
+                Err(error) => {
+                    self.report(*error);
+                    self.recover(start);
+                }
+            }
+        }
+        statements
+    }
+
+    /// Skips to where a statement may start, and past the whole of any block on the way.
+    fn recover(&mut self, statement_start: usize) {
+        let (mut braces, mut parentheses) = (0_usize, 0_usize);
+        loop {
+            let after_equals = self.source[..self.at].ends_with('=');
+            let next = if after_equals { self.peek(Mode::Color) } else { self.next };
+            let text = self.text(next);
+            if next.starts_line {
+                parentheses = 0;
+            }
+            let is_new_line = next.starts_line && (next.kind == Lex::Word || self.is_line_number(next)) && text != "else" && !self.is_option(next);
+            let is_new_statement = is_new_line || (parentheses == 0 && self.starts_statement(next) && !self.starts_value(next));
+            if next.kind == Lex::End || (self.at > statement_start && braces == 0 && (text == "}" || is_new_statement)) {
+                return;
+            }
+            match text {
+                "{" => braces += 1,
+                "}" => braces = braces.saturating_sub(1),
+                "(" => parentheses += 1,
+                ")" => parentheses = parentheses.saturating_sub(1),
+                _ => {}
+            }
+            self.take(next, Role::Invalid);
+        }
+    }
+
+    fn statement(&mut self) -> Parsed<Statement> {
+        let word = self.next;
+        let built_in = self.command(word);
+        let may_call = word.kind == Lex::Word && (built_in.is_none() || self.is_called(word));
+        let command = match built_in {
+            _ if may_call && self.is_declared(word, NameKind::Routine) => Command::Call,
+            Some(command) if !self.is_option(word) => command,
+            _ => return Err(self.not_a_command(word).into()),
+        };
+        if command != Command::Call {
+            self.take(word, Role::Command);
+        }
+        let spec = command.spec();
+        let usage = || format!("write `{}`", spec.usage());
+        let mut args = Vec::with_capacity(spec.params.len());
+        let mut is_off = false;
+        for (index, param) in spec.params.iter().enumerate() {
+            if param.kind == Kind::Formula {
+                self.declare_formula_variables(command, word.span);
+            }
+            let arg = if is_off { Some(self.absent()) } else { self.argument(param.kind, &spec.params[index + 1..])? };
+            let arg = arg.ok_or_else(|| self.missing(param.name, param.kind, word.span, usage()))?;
+            is_off |= param.kind == Kind::Off && !arg.is_absent();
+            args.push(arg);
+        }
+        let options = self.options(spec)?;
+        let mut statement = Statement { command, span: self.since(word.span), args, options, blocks: Vec::new() };
+        let has_block = self.is_symbol(self.next, "{");
+        match spec.params.last().map(|param| param.kind) {
+            Some(Kind::Block | Kind::Points(_)) if has_block => statement.blocks.push(self.block()?),
+            Some(Kind::Block) => return Err(self.missing("body", Kind::Block, word.span, usage()).into()),
+            _ => self.end_of_statement(command, usage)?,
+        }
+        if command == Command::If && self.is_word(self.next, "else") {
+            let word = self.take(self.next, Role::Command);
+            statement.blocks.push(match self.next {
+                next if self.is_word(next, "if") => vec![self.nested(word, Self::statement)?],
+                next if self.is_symbol(next, "{") => self.block()?,
+                _ => return Err(self.missing("body", Kind::Block, word, "write `else { ... }`".into()).into()),
+            });
+        }
+        Ok(statement)
+    }
+
+    fn declare_formula_variables(&mut self, command: Command, span: Span) {
+        let variables: &[&str] = if command == Command::Curve { &["t"] } else { &["u", "v"] };
+        for variable in variables {
+            let name = self.program.symbols.intern(variable);
+            self.program.symbols.declare(name, NameKind::Variable, span);
+        }
+    }
+
+    fn block(&mut self) -> Parsed<Vec<Statement>> {
+        let open = self.next.span;
+        self.nested(open, |parser| {
+            parser.take(parser.next, Role::Punctuation);
+            let statements = parser.statements();
+            if !parser.take_symbol("}", Mode::Statement) {
+                parser.report(Diagnostic::error(open, "this `{` is never closed", "end the block with `}`"));
+            }
+            Ok(statements)
+        })
+    }
+
+    /// A value left over on the statement's line means that its arguments were miscounted.
+    fn end_of_statement(&mut self, command: Command, usage: impl Fn() -> String) -> Parsed<()> {
+        let next = self.next;
+        if next.starts_line || next.kind == Lex::End {
+            Ok(())
+        } else if next.kind == Lex::Symbol && self.looks_like_arithmetic(next) {
+            Err(Diagnostic::error(next.span, format!("`{}` cannot stand here", self.text(next)), ARITHMETIC_HINT).into())
+        } else if self.command(next).is_none() && self.starts_value(next) {
+            let span = self.value()?.span;
+            let what = if command == Command::Call { "a call" } else { command.spec().word() };
+            Err(Diagnostic::error(span, format!("this is one value too many for `{what}`"), usage()).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn not_a_command(&mut self, found: Lexeme) -> Diagnostic {
+        let (span, text) = (found.span, self.text(found));
+        match found.kind {
+            Lex::Number(_) if self.is_line_number(found) => {
+                let prefix = Span { end: self.after(found).span.start, ..span };
+                Diagnostic::error(span, format!("`{text}` looks like a pasted line number"), "remove the line numbers")
+                    .with_fix("Remove the line number", prefix, "")
+            }
+            Lex::Number(_) | Lex::DecimalComma => {
+                Diagnostic::error(span, "this number belongs to no command", "put a command before it, or remove it")
+            }
+            Lex::Word if self.is_option(found) => {
+                Diagnostic::error(span, format!("`{text} =` needs `let`"), format!("write `let {text} = ...`"))
+                    .with_fix("Add let", Span { end: span.start, ..span }, "let ")
+            }
+            Lex::Word if text == "else" => Diagnostic::error(span, "this `else` follows no `if`", "put it right after the `}` of an `if`"),
+            Lex::Word => {
+                let error = Diagnostic::error(span, format!("unknown command `{text}`"), "start the line with `//` if it is a comment");
+                if self.program.diagnostics.len() >= limits::DIAGNOSTICS {
+                    return error;
+                }
+                let commands = COMMANDS.iter().flat_map(|spec| spec.words.iter().copied());
+                error.suggesting(text, commands.chain(self.program.symbols.texts_of_kind(NameKind::Routine)))
+            }
+            _ if text == "\0" => Diagnostic::error(span, "this is not plain text", "save the script as UTF-8"),
+            _ => Diagnostic::error(span, format!("expected a command, found `{text}`"), "remove it, or start a comment with `//`"),
+        }
+    }
+}

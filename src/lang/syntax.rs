@@ -1,0 +1,153 @@
+//! The parsed script: its tokens, its tree of statements and its symbols.
+
+use super::commands::Command;
+use super::functions::Function;
+use super::signature::Kind;
+use super::symbols::{Name, NameKind, Symbols};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::image::color::Color;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The operation list. A statement with an error is left out.
+    pub statements: Vec<Statement>,
+    /// In text order, comments included.
+    pub tokens: Vec<Token>,
+    pub symbols: Symbols,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Program {
+    /// Calls `visit` on every statement in text order, those in blocks too.
+    pub fn visit<'a>(&'a self, visit: &mut dyn FnMut(&'a Statement)) {
+        fn walk<'a>(block: &'a [Statement], visit: &mut dyn FnMut(&'a Statement)) {
+            for statement in block {
+                visit(statement);
+                statement.blocks.iter().for_each(|inner| walk(inner, visit));
+            }
+        }
+        walk(&self.statements, visit);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Token {
+    pub span: Span,
+    pub role: Role,
+}
+
+/// What a token turned out to mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Role {
+    Command,
+    /// A word from a fixed list, such as `phong` or `x`.
+    Keyword,
+    Option,
+    Function,
+    Number,
+    Color,
+    Text,
+    File,
+    Material,
+    Knob,
+    KnobList,
+    System,
+    Variable,
+    Routine,
+    Punctuation,
+    Comment,
+    /// Skipped because of an error.
+    Invalid,
+}
+
+impl From<NameKind> for Role {
+    fn from(kind: NameKind) -> Self {
+        match kind {
+            NameKind::Material => Role::Material,
+            NameKind::Knob => Role::Knob,
+            NameKind::KnobList => Role::KnobList,
+            NameKind::System => Role::System,
+            NameKind::Variable => Role::Variable,
+            NameKind::Routine => Role::Routine,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub command: Command,
+    /// From the command's word to its last argument. Blocks are not included.
+    pub span: Span,
+    /// One for each parameter in the command table.
+    pub args: Vec<Expr>,
+    pub options: Vec<(&'static str, Expr)>,
+    /// What stands in braces. Only `if` has two.
+    pub blocks: Vec<Vec<Statement>>,
+}
+
+impl Statement {
+    /// The arguments written for parameters of one kind.
+    pub fn args_of(&self, kind: Kind) -> impl Iterator<Item = &Expr> {
+        let pairs = self.command.spec().params.iter().zip(&self.args);
+        pairs.filter(move |(param, arg)| param.kind == kind && !arg.is_absent()).map(|(_, arg)| arg)
+    }
+
+    pub fn arg(&self, kind: Kind) -> Option<&Expr> {
+        self.args_of(kind).next()
+    }
+
+    pub fn option(&self, name: &str) -> Option<&Expr> {
+        self.options.iter().rev().find(|(written, _)| *written == name).map(|(_, value)| value)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// An optional argument that was left out.
+    Absent,
+    Number(f64),
+    Color(Color),
+    Name(Name),
+    /// A word from a fixed list, in its listed spelling.
+    Keyword(&'static str),
+    Text(Box<str>),
+    List(Vec<Expr>),
+    /// Operators are functions too.
+    Call(Function, Box<[Expr]>),
+}
+
+impl Expr {
+    pub fn is_absent(&self) -> bool {
+        matches!(self.kind, ExprKind::Absent)
+    }
+
+    pub fn name(&self) -> Option<Name> {
+        if let ExprKind::Name(name) = self.kind { Some(name) } else { None }
+    }
+
+    pub fn keyword(&self) -> Option<&'static str> {
+        if let ExprKind::Keyword(word) = self.kind { Some(word) } else { None }
+    }
+
+    pub fn literal(&self) -> Option<f64> {
+        if let ExprKind::Number(value) = self.kind { Some(value) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let ExprKind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// The items of a list; none for anything else.
+    pub fn items(&self) -> &[Expr] {
+        if let ExprKind::List(items) = &self.kind { items } else { &[] }
+    }
+}

@@ -1,0 +1,128 @@
+//! Four vectors at once. Each component is one SIMD register, so the code reads like ordinary vector arithmetic
+//! while every instruction does four of them.
+
+use glam::{DMat3, DVec4, Vec3};
+use std::ops::{Add, Mul, Neg, Sub};
+use wide::f32x4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vec3x4 {
+    pub x: f32x4,
+    pub y: f32x4,
+    pub z: f32x4,
+}
+
+impl Vec3x4 {
+    #[inline(always)]
+    pub fn splat(v: Vec3) -> Self {
+        Self { x: f32x4::splat(v.x), y: f32x4::splat(v.y), z: f32x4::splat(v.z) }
+    }
+
+    #[inline(always)]
+    pub fn from_lanes(lanes: [Vec3; 4]) -> Self {
+        Self { x: lanes.map(|v| v.x).into(), y: lanes.map(|v| v.y).into(), z: lanes.map(|v| v.z).into() }
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.as_array()[lane], self.y.as_array()[lane], self.z.as_array()[lane])
+    }
+
+    #[inline(always)]
+    pub fn map(self, change: impl Fn(f32x4) -> f32x4) -> Self {
+        Self { x: change(self.x), y: change(self.y), z: change(self.z) }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x4 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// A zero vector stays zero.
+    #[inline(always)]
+    pub fn normalize(self) -> Self {
+        self * (f32x4::ONE / (self.dot(self) + 1e-36).sqrt())
+    }
+}
+
+macro_rules! by_component {
+    ($($operator:ident $method:ident),*) => {$(
+        impl $operator for Vec3x4 {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self { x: self.x.$method(other.x), y: self.y.$method(other.y), z: self.z.$method(other.z) }
+            }
+        }
+    )*};
+}
+by_component!(Add add, Sub sub, Mul mul);
+
+impl Mul<f32x4> for Vec3x4 {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, scale: f32x4) -> Self {
+        self.map(|component| component * scale)
+    }
+}
+
+impl Neg for Vec3x4 {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.map(|component| -component)
+    }
+}
+
+/// One row of a matrix, which is also a plane: `ax + by + cz + d`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Row {
+    pub linear: Vec3x4,
+    pub offset: f32x4,
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn splat(row: DVec4) -> Self {
+        Self { linear: Vec3x4::splat(row.truncate().as_vec3()), offset: f32x4::splat(row.w as f32) }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, point: Vec3x4) -> f32x4 {
+        self.linear.dot(point) + self.offset
+    }
+}
+
+/// A 3×3 matrix, as its columns.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mat3x4([Vec3x4; 3]);
+
+impl Mat3x4 {
+    #[inline(always)]
+    pub fn splat(matrix: DMat3) -> Self {
+        Self([matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|column| Vec3x4::splat(column.as_vec3())))
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, v: Vec3x4) -> Vec3x4 {
+        self.0[0] * v.x + self.0[1] * v.y + self.0[2] * v.z
+    }
+}
+
+/// The nearest whole numbers, for values under 2²². A float that large has no bits left for a fraction, and adding
+/// is faster than the rounding instructions on every target.
+#[inline(always)]
+pub fn round(value: f32x4) -> f32x4 {
+    const NO_FRACTION: f32 = 12_582_912.0;
+    (value + NO_FRACTION) - NO_FRACTION
+}
+
+/// The lanes whose bits are set in a four-bit mask.
+#[inline(always)]
+pub fn set_lanes(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then_some(mask.trailing_zeros() as usize & 3);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}

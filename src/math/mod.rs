@@ -1,0 +1,74 @@
+//! Arithmetic that every stage shares. Trigonometry comes from `libm`, so every platform gets the same bits.
+
+pub mod lanes;
+pub mod noise;
+
+use glam::{DMat3, DVec3};
+
+/// The sine and cosine of an angle in degrees. Right angles are exact, so a box turned by 90 keeps clean edges.
+pub fn sin_cos(degrees: f64) -> (f64, f64) {
+    let quarters = (degrees / 90.0 + 0.5).floor();
+    let (sin, cos) = libm::sincos((degrees - 90.0 * quarters).to_radians());
+    match quarters as i64 & 3 {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        2 => (-sin, -cos),
+        _ => (-cos, sin),
+    }
+}
+
+/// A turn about a unit `axis` by the right-hand rule (Rodrigues' formula).
+pub fn rotation(axis: DVec3, degrees: f64) -> DMat3 {
+    let (sin, cos) = sin_cos(degrees);
+    map_axes(|v| {
+        let along = axis * axis.dot(v);
+        along + (v - along) * cos + axis.cross(v) * sin
+    })
+}
+
+/// The matrix of a linear function: its columns are where the three axes go.
+pub fn map_axes(map: impl Fn(DVec3) -> DVec3) -> DMat3 {
+    DMat3::from_cols(map(DVec3::X), map(DVec3::Y), map(DVec3::Z))
+}
+
+/// The matrix that carries normals when `matrix` carries points. Up to scale it is the inverse transpose, but it
+/// also exists for a flattened shape, and it turns normals inward when the shape is turned inside out.
+pub fn normal_matrix(matrix: DMat3) -> DMat3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
+    let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let largest = cofactors.to_cols_array().iter().fold(f64::MIN_POSITIVE, |largest, entry| entry.abs().max(largest));
+    cofactors * (1.0 / largest)
+}
+
+/// A box of whole pixels. `right` and `bottom` are just outside it, and y counts down from the top row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+impl Rect {
+    pub fn of_size(width: u32, height: u32) -> Self {
+        Self { left: 0, top: 0, right: width as i32, bottom: height as i32 }
+    }
+
+    pub fn intersect(self, other: Rect) -> Self {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        Self { left, top, right: self.right.min(other.right).max(left), bottom: self.bottom.min(other.bottom).max(top) }
+    }
+
+    pub fn scaled(self, by: u32) -> Self {
+        let by = by as i32;
+        Self { left: self.left * by, top: self.top * by, right: self.right * by, bottom: self.bottom * by }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.left >= self.right || self.top >= self.bottom
+    }
+
+    pub fn contains(self, x: i32, y: i32) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+}

@@ -7,6 +7,7 @@
 //! [`Engine`] runs that pipeline. `ARCHITECTURE.md` explains each stage.
 
 pub mod diagnostic;
+mod engine;
 pub mod eval;
 #[cfg(feature = "full")]
 pub mod export;
@@ -19,4 +20,12 @@ pub mod lang;
 pub mod limits;
 pub mod link;
 pub mod math;
+pub mod paint;
+pub mod raster;
+pub mod render;
 pub mod scene;
+pub mod shade;
+
+pub use engine::Engine;
+pub use eval::View;
+pub use scene::Shading;

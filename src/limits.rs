@@ -17,6 +17,7 @@ limits! {
     ZIP_ENTRIES = 10_000, "Files in a zip";
     PICTURE_SIDE = 4096, "Pixels along a side of the picture";
     SAMPLES = 4096 * 4096 * 2, "Samples in a picture: pixels times `antialias` squared";
+    SAMPLES_SIDE = 16_384, "Samples along a side of the picture";
     ANTIALIAS = 8, "Samples along a side of a pixel";
     TEXTURE_SIDE = 8192, "Pixels along a side of an image file";
     FRAMES = 10_000, "Frames in an animation";

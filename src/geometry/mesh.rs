@@ -15,3 +15,68 @@ pub struct Mesh {
     /// Corners run counter-clockwise when seen from the front.
     pub triangles: Vec<[u32; 3]>,
 }
+
+impl Mesh {
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.positions[index as usize])
+    }
+
+    /// The unit normal by the right-hand rule, or zero for a triangle with no area.
+    pub fn face_normal(&self, triangle: [u32; 3]) -> Vec3 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a).normalize_or_zero().as_vec3()
+    }
+
+    /// Adds a vertex and returns its index.
+    pub fn add_vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2) -> u32 {
+        self.positions.push(position);
+        self.normals.push(normal);
+        self.uvs.push(uv);
+        self.positions.len() as u32 - 1
+    }
+
+    /// Adds a flat, convex face with vertices of its own, so that its edges stay sharp under smooth shading.
+    pub fn add_face(&mut self, corners: &[Vec3], uv: impl Fn(usize, Vec3) -> Vec2) {
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero();
+        let first = self.positions.len() as u32;
+        for (index, corner) in corners.iter().enumerate() {
+            self.add_vertex(*corner, normal, uv(index, *corner));
+        }
+        self.triangles.extend((first + 2..first + corners.len() as u32).map(|last| [first, last - 1, last]));
+    }
+
+    /// Adds a sheet of `columns` by `rows` cells. `vertex` gives the position, normal and texture coordinates at
+    /// each grid point, and the front is the side from which columns run right and rows run up.
+    pub fn add_grid(&mut self, columns: u32, rows: u32, vertex: &mut dyn FnMut(u32, u32) -> (Vec3, Vec3, Vec2)) {
+        /// Cells go in square patches, so that triangles near each other in the list are near in space.
+        const PATCH: u32 = 8;
+        let first = self.positions.len() as u32;
+        for row in 0..=rows {
+            for column in 0..=columns {
+                let (position, normal, uv) = vertex(column, row);
+                self.add_vertex(position, normal, uv);
+            }
+        }
+        let patches = |cells: u32| (0..cells).step_by(PATCH as usize).map(move |start| start..cells.min(start + PATCH));
+        for patch_rows in patches(rows) {
+            for patch_columns in patches(columns) {
+                for row in patch_rows.clone() {
+                    for column in patch_columns.clone() {
+                        let below = first + row * (columns + 1) + column;
+                        let above = below + columns + 1;
+                        self.add_unless_collapsed([below, below + 1, above + 1]);
+                        self.add_unless_collapsed([below, above + 1, above]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// At a pole a whole row of the grid is one point, and half of the triangles there have no area.
+    fn add_unless_collapsed(&mut self, triangle: [u32; 3]) {
+        let [a, b, c] = self.corners(triangle);
+        if a != b && b != c && c != a {
+            self.triangles.push(triangle);
+        }
+    }
+}

@@ -41,7 +41,16 @@ pub fn from_pixel(pixel: Pixel) -> Color {
 
 /// Porter and Duff's "over": `top` covers the share of the pixel that its alpha gives, and `under` shows in the rest.
 pub fn over(top: Color, under: Color) -> Color {
-    let showing = under.w * (1.0 - top.w);
-    let alpha = top.w + showing;
-    if alpha <= 0.0 { under } else { ((top * top.w + under * showing) / alpha).with_w(alpha) }
+    straight(premultiplied(top) + premultiplied(under) * (1.0 - top.w))
+}
+
+/// With its channels already scaled by its alpha, in which form colours can be added and averaged.
+pub fn premultiplied(color: Color) -> Color {
+    (color * color.w).with_w(color.w)
+}
+
+/// The reverse of [`premultiplied`]. A highlight on clear glass is brighter than its alpha, and raises it.
+pub fn straight(color: Color) -> Color {
+    let alpha = color.max_element().min(1.0);
+    if alpha > 0.0 { (color / alpha).with_w(alpha) } else { Color::ZERO }
 }

@@ -1,5 +1,6 @@
 //! Pictures in memory.
 
+pub mod canvas;
 pub mod color;
 pub mod texture;
 

@@ -58,6 +58,10 @@ impl Texture {
         &self.levels[0]
     }
 
+    pub fn mean_alpha(&self) -> f32 {
+        color::from_pixel(self.levels[self.levels.len() - 1].pixels[0]).w
+    }
+
     /// The colour at `uv`, for a pixel whose neighbours across and down are `steps` away in texture coordinates.
     pub fn sample(&self, sampler: Sampler, uv: Vec2, steps: [Vec2; 2]) -> Color {
         let image = self.image();

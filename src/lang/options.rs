@@ -74,7 +74,7 @@ options! {
         tiles: Number, "How many times the texture repeats across the shape.";
         wrap: Choice(&["repeat", "clamp"]), "What lies past the texture's edge.";
         mode: Choice(&["modulate", "replace"]), "Whether the texture is lit, or shown as it is.";
-        uplane: Tuple(4), "a b c d makes u = ax + by + cz + d, in the shape's coordinate system.";
+        uplane: Tuple(4), "a b c d makes u = ax + by + cz + d, in the coordinate system of this line.";
         vplane: Tuple(4), "The same for v.";
     }
 }

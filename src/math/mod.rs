@@ -72,3 +72,14 @@ impl Rect {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 }
+
+/// A number as a message or a label shows it, to four decimal places at most.
+pub fn decimal(value: f64) -> String {
+    if value.abs() >= 1e14 && value.is_finite() {
+        let exponent = libm::log10(value.abs()).floor();
+        return format!("{}e{}", decimal(value / libm::pow(10.0, exponent)), exponent as i32);
+    }
+    let scaled = (value.abs() * 1e4 + 0.5) as u64;
+    let digits = format!("{}{}.{:04}", if value < 0.0 && scaled > 0 { "-" } else { "" }, scaled / 10_000, scaled % 10_000);
+    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,111 @@
+//! Easings: how a knob's progress bends over its range. These are Robert Penner's equations.
+
+use crate::math::sin_cos;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Curve {
+    Power(f64),
+    Sine,
+    Exponential,
+    Circle,
+    Back,
+    Elastic,
+    Bounce,
+}
+
+/// Which end of the range is the gentle one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Easing(pub Curve, pub End);
+
+const QUAD: Curve = Curve::Power(2.0);
+
+/// Each of these makes three names, ending in `_in`, `_out` and `_in_out`.
+const FAMILIES: &[(&str, Curve)] = &[
+    ("ease", QUAD),
+    ("quad", QUAD),
+    ("cubic", Curve::Power(3.0)),
+    ("quart", Curve::Power(4.0)),
+    ("quint", Curve::Power(5.0)),
+    ("sine", Curve::Sine),
+    ("expo", Curve::Exponential),
+    ("circ", Curve::Circle),
+    ("back", Curve::Back),
+    ("elastic", Curve::Elastic),
+    ("bounce", Curve::Bounce),
+];
+const ENDS: [(&str, End); 3] = [("_in", End::In), ("_out", End::Out), ("_in_out", End::InOut)];
+
+/// The names that course scripts use.
+const WORDS: &[(&[&str], Easing)] = &[
+    (&["linear"], Easing::LINEAR),
+    (&["accelerate", "quadratic", "pquadratic"], Easing(QUAD, End::In)),
+    (&["decelerate", "nquadratic"], Easing(QUAD, End::Out)),
+    (&["sine", "sin"], Easing(Curve::Sine, End::Out)),
+    (&["cosine", "cos"], Easing(Curve::Sine, End::InOut)),
+    (&["exponential", "pexponential"], Easing(Curve::Exponential, End::In)),
+    (&["nexponential", "logarithmic"], Easing(Curve::Exponential, End::Out)),
+    (&["bounce"], Easing(Curve::Bounce, End::Out)),
+    (&["elastic"], Easing(Curve::Elastic, End::Out)),
+    (&["back"], Easing(Curve::Back, End::Out)),
+];
+
+/// Every easing's name.
+pub fn names() -> Vec<String> {
+    let words = WORDS.iter().flat_map(|(words, _)| words.iter().map(|word| word.to_string()));
+    words.chain(FAMILIES.iter().flat_map(|(family, _)| ENDS.map(|(end, _)| format!("{family}{end}")))).collect()
+}
+
+impl Easing {
+    pub const LINEAR: Self = Self(Curve::Power(1.0), End::In);
+
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let in_family = |(family, curve): &(&str, Curve)| {
+            ENDS.iter().find(|(suffix, _)| name.strip_prefix(family) == Some(suffix)).map(|(_, end)| Easing(*curve, *end))
+        };
+        let listed = WORDS.iter().find(|(words, _)| words.contains(&name.as_str())).map(|(_, easing)| *easing);
+        listed.or_else(|| FAMILIES.iter().find_map(in_family))
+    }
+
+    /// The share of the change that is made when a share `t` of the time has passed.
+    pub fn at(self, t: f64) -> f64 {
+        let Easing(curve, end) = self;
+        match end {
+            End::In => curve.at(t),
+            End::Out => 1.0 - curve.at(1.0 - t),
+            End::InOut if t < 0.5 => curve.at(2.0 * t) / 2.0,
+            End::InOut => 1.0 - curve.at(2.0 - 2.0 * t) / 2.0,
+        }
+    }
+}
+
+impl Curve {
+    /// The form that starts gently.
+    fn at(self, t: f64) -> f64 {
+        const OVERSHOOT: f64 = 1.70158;
+        let doubling = || libm::pow(2.0, 10.0 * t - 10.0);
+        match self {
+            _ if t <= 0.0 || t >= 1.0 => t,
+            Curve::Power(power) => libm::pow(t, power),
+            Curve::Sine => 1.0 - sin_cos(90.0 * t).1,
+            Curve::Exponential => doubling(),
+            Curve::Circle => 1.0 - (1.0 - t * t).sqrt(),
+            Curve::Back => t * t * ((OVERSHOOT + 1.0) * t - OVERSHOOT),
+            Curve::Elastic => doubling() * sin_cos(1200.0 * (1.0 - t)).1,
+            Curve::Bounce => {
+                // Four arcs of one parabola, each a quarter as high as the one before.
+                let time = (1.0 - t) * 2.75;
+                let arcs = [(1.0, 0.0, 1.0), (2.0, 1.5, 0.25), (2.5, 2.25, 0.0625)];
+                let (_, peak_time, height) = arcs.into_iter().find(|arc| time < arc.0).unwrap_or((2.75, 2.625, 0.015625));
+                height - (time - peak_time) * (time - peak_time)
+            }
+        }
+    }
+}

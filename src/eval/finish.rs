@@ -1,0 +1,107 @@
+//! What can be settled only once the whole script has run: cameras, the default light, and each solid's mesh.
+
+use super::builder::Builder;
+use super::machine::Ran;
+use crate::geometry::clusters::ClusteredMesh;
+use crate::geometry::solids::Solid;
+use crate::limits;
+use crate::scene::{Instance, Item, Light, Projection, Scene, Shading, Shape};
+use glam::{DVec3, Vec3};
+
+const USUAL_STEPS: u32 = 100;
+const WIREFRAME_STEPS: u32 = 20;
+/// Few enough choices that solids of about one size share a mesh.
+const FEWER_STEPS: [u32; 6] = [12, 16, 24, 32, 48, 72];
+
+impl Builder<'_> {
+    pub fn finish(mut self) -> Scene {
+        let picture = self.current_picture();
+        let (scene, view) = (&mut self.scene, self.view);
+        let chosen = view.snapshot.and_then(|index| scene.snapshots.get(index));
+        let last_seen = scene.snapshots.last().filter(|_| picture.is_empty());
+        scene.picture = chosen.or(last_seen).map_or(picture, |snapshot| snapshot.items.clone());
+        scene.raytrace = view.shading.map_or(scene.raytrace, |shading| shading == Shading::Raytrace);
+        scene.shadows = self.shadows.unwrap_or(scene.raytrace);
+        self.machine.report.needs_full |= scene.raytrace && !cfg!(feature = "full");
+
+        let orbit = view.orbit.unwrap_or_default();
+        scene.cameras = self.layers.used.iter().map(|setup| setup.camera(self.layers.fit, orbit)).collect();
+        if !self.has_lights {
+            // It follows a reader who orbits, or the far side of every scene would be dark.
+            let turns = self.layers.used.first().filter(|_| view.orbit.is_some()).map(|setup| setup.rotations(orbit));
+            let toward = DVec3::new(0.5, 0.75, 1.0).normalize();
+            let vector = turns.map_or(toward, |(scripted, orbited)| orbited.transpose() * scripted * toward).as_vec3();
+            scene.lights.push(Light { vector, is_point: false, falloff: f32::INFINITY, color: Vec3::splat(255.0), span: None });
+        }
+
+        let mut items = std::mem::take(&mut self.scene.items);
+        let (mut triangles, mut previous) = (0, None);
+        let settled = items.iter_mut().position(|item| {
+            let outcome = self.settle(item, &mut triangles, &mut previous);
+            outcome.map_err(|error| self.machine.report(*error)).is_err()
+        });
+        // Past a limit, what came before is still drawn.
+        items.truncate(settled.unwrap_or(items.len()));
+        let ranges = self.scene.snapshots.iter_mut().map(|snapshot| &mut snapshot.items).chain([&mut self.scene.picture]);
+        ranges.for_each(|range| *range = range.start.min(items.len())..range.end.min(items.len()));
+        Scene { items, ..self.scene }
+    }
+
+    /// `previous` remembers the last mesh looked up, since a loop tends to draw one solid many times.
+    fn settle(&mut self, item: &mut Item, triangles: &mut usize, previous: &mut Option<(Solid, u32, u32)>) -> Ran {
+        let Shape::Instance(mut instance) = item.shape else { return Ok(()) };
+        instance.shading = if self.scene.raytrace { Shading::Raytrace } else { self.view.shading.unwrap_or(instance.shading) };
+        if let (Some(Solid::Sphere { upright }), Some(_)) = (&mut instance.solid, &self.scene.materials[instance.material as usize].texture) {
+            *upright = true;
+        }
+        if let Some(solid) = instance.solid {
+            let steps = if solid.is_curved() { self.steps_for(item, &instance, solid) } else { 1 };
+            instance.mesh = match *previous {
+                Some((same, same_steps, mesh)) if (same, same_steps) == (solid, steps) => mesh,
+                _ => self.built(item.span, &recipe(solid, steps), most_triangles(solid, steps), &|| ClusteredMesh::new(solid.mesh(steps)))?,
+            };
+            *previous = Some((solid, steps, instance.mesh));
+        }
+        item.shape = Shape::Instance(instance);
+        *triangles += self.scene.meshes[instance.mesh as usize].mesh.triangles.len();
+        if *triangles > limits::FRAME_TRIANGLES {
+            return self.machine.past_limit(item.span, limits::FRAME_TRIANGLES, "triangles in a frame", "lower `step`, or draw fewer");
+        }
+        Ok(())
+    }
+
+    /// A small solid needs fewer steps than the course's 100 to keep its facets under two pixels.
+    fn steps_for(&self, item: &Item, instance: &Instance, solid: Solid) -> u32 {
+        match (instance.steps, instance.shading) {
+            (Some(steps), _) => return u32::from(steps).max(3),
+            (None, Shading::Wireframe) => return WIREFRAME_STEPS,
+            (None, Shading::Raytrace) => return USUAL_STEPS,
+            _ => {}
+        }
+        let Projection { x, y, w, .. } = Projection::new(&self.scene.cameras[item.layer as usize], &item.model, 0);
+        let reach = f64::from(solid.girth());
+        let nearest = w.w - w.truncate().length() * reach.max(1.5);
+        let pixels_per_unit = [x, y].map(|row| (row - w * (row.w / w.w)).truncate().length() / nearest);
+        let circumference = std::f64::consts::TAU * reach * pixels_per_unit[0].max(pixels_per_unit[1]);
+        let is_enough = |steps: &u32| nearest > 0.0 && circumference <= 2.0 * f64::from(*steps);
+        FEWER_STEPS.into_iter().find(is_enough).unwrap_or(USUAL_STEPS)
+    }
+}
+
+fn most_triangles(solid: Solid, steps: u32) -> usize {
+    steps as usize * if matches!(solid, Solid::Cylinder { .. }) { 4 } else { 2 * steps as usize }
+}
+
+fn recipe(solid: Solid, steps: u32) -> [u64; 4] {
+    let (kind, first, second) = match solid {
+        Solid::Sphere { upright } => (0, upright.into(), 0),
+        Solid::Box => (1, 0, 0),
+        Solid::Torus { tube, ring } => (2, tube.to_bits(), ring.to_bits()),
+        Solid::Cylinder { bottom, top } => (3, bottom.to_bits(), top.to_bits()),
+        Solid::Pyramid => (4, 0, 0),
+        Solid::Plane => (5, 0, 0),
+        Solid::Regular { faces } => (6, faces.into(), 0),
+    };
+    // Counting down keeps these apart from the recipes of modelled meshes, which start with their command.
+    [u64::MAX - kind, first.into(), second.into(), steps.into()]
+}

@@ -1,0 +1,78 @@
+//! `light`, whose two triples come in either order in real scripts.
+
+use super::builder::Builder;
+use super::machine::Ran;
+use super::report::Report;
+use super::value::choice;
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::lang::signature::Kind;
+use crate::lang::{Command, Program, Statement};
+use crate::limits;
+use crate::math::decimal;
+use crate::scene::Light;
+use glam::DVec3;
+
+/// The two triples of a light in the course's form. One that uses an extension is always direction first.
+fn course_triples(light: &Statement) -> Option<[[f64; 3]; 2]> {
+    let mut numbers = light.args_of(Kind::Number).map(|arg| arg.literal());
+    let mut triple = || Some([numbers.next()??, numbers.next()??, numbers.next()??]);
+    Some([triple()?, triple()?]).filter(|_| light.options.is_empty())
+}
+
+fn is_color(triple: [f64; 3]) -> bool {
+    triple.iter().all(|value| (0.0..=255.0).contains(value) && value.fract() == 0.0) && triple.iter().any(|value| *value > 10.0)
+}
+
+/// The grammar has named lights give the direction first, and the course's manual has unnamed ones start with the colour.
+fn form_is_color_first(light: &Statement) -> bool {
+    light.arg(Kind::Label).is_none()
+}
+
+/// Whether the script's lights give their colour first, going by those in which just one triple can be a colour.
+pub fn decide_order(program: &Program, report: &mut Report) -> Option<bool> {
+    let mut lights = Vec::new();
+    program.visit(&mut |statement| {
+        lights.extend((statement.command == Command::Light).then(|| Some((statement, course_triples(statement)?))).flatten());
+    });
+    let votes: i64 = lights.iter().map(|(_, [first, second])| i64::from(is_color(*first)) - i64::from(is_color(*second))).sum();
+    let color_first = (votes != 0).then_some(votes > 0)?;
+    for (light, [first, second]) in lights.iter().filter(|(light, _)| form_is_color_first(light) != color_first).take(limits::DIAGNOSTICS) {
+        // Each rewrite keeps the order of the numbers, so fixing one light never changes how the others are read.
+        let numbers = first.iter().chain(second).map(|number| decimal(*number)).collect::<Vec<_>>().join(" ");
+        let first_number = light.args[1].span;
+        let (message, rewrite, span, replacement) = match light.arg(Kind::Label) {
+            Some(name) => ("its colour first", format!("light {numbers}"), Span { end: first_number.start, ..name.span }, ""),
+            None => ("its direction first", format!("light lamp {numbers}"), Span { end: first_number.start, ..first_number }, "lamp "),
+        };
+        let hint = format!("a named light starts with its direction and an unnamed one with its colour: write `{rewrite}`");
+        let warning = Diagnostic::warning(light.span, format!("going by the values, this light is read with {message}"), hint);
+        report.add(warning.with_fix(format!("Change to {rewrite}"), span, replacement));
+    }
+    Some(color_first)
+}
+
+impl Builder<'_> {
+    pub fn light(&mut self, statement: &Statement) -> Ran {
+        let (machine, span) = (&mut self.machine, statement.span);
+        let [a, b, c, d, e, f] = machine.numbers(statement)?;
+        let (mut vector, mut color) = (DVec3::new(a, b, c), DVec3::new(d, e, f));
+        if course_triples(statement).is_some() && machine.timeline.lights_color_first.unwrap_or(form_is_color_first(statement)) {
+            (vector, color) = (color, vector);
+        }
+        let color = (color * machine.knob(statement)?).clamp(DVec3::splat(-1e9), DVec3::splat(1e9)).as_vec3();
+        let falloff = machine.option_within(statement, "falloff", 1e-4..=1e12)?;
+        let is_point = falloff.is_some() || choice(statement, "point") == Some("on");
+        if self.scene.lights.len() == limits::LIGHTS {
+            return machine.past_limit(span, limits::LIGHTS, "lights", "use fewer, brighter lights");
+        }
+        self.has_lights = true;
+        match if is_point { Some(self.top.matrix.transform_point3(vector)) } else { vector.try_normalize() } {
+            Some(vector) => {
+                let falloff = falloff.map_or(f32::INFINITY, |falloff| falloff as f32);
+                self.scene.lights.push(Light { vector: vector.as_vec3(), is_point, falloff, color, span: Some(span) });
+            }
+            None => machine.remark(Severity::Warning, span, "the direction 0 0 0 points nowhere, so this adds no light", "try 1 1 1"),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,30 @@
+//! Program to scene.
+//!
+//! The script is run once to read its [`Timeline`], and then once for each frame to build that frame's scene. Both
+//! runs use the same machine for variables, loops and calls.
+
+mod assets;
+mod builder;
+mod cameras;
+pub mod easing;
+mod figures;
+mod finish;
+mod lights;
+mod machine;
+mod materials;
+mod modelling;
+mod outline;
+mod planner;
+mod report;
+mod solids;
+mod timeline;
+mod transforms;
+mod value;
+mod view;
+
+pub use assets::{Assets, MissingFile};
+pub use builder::build;
+pub use planner::plan;
+pub use report::Report;
+pub use timeline::{Knob, KnobRange, Timeline};
+pub use view::View;

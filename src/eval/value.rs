@@ -1,0 +1,242 @@
+//! Works out expressions, and hands a statement its arguments as plain numbers.
+
+use super::machine::{Machine, Ran, fail};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::image::color::{self, Color};
+use crate::lang::functions::Function;
+use crate::lang::signature::Kind;
+use crate::lang::{Expr, ExprKind, Name, NameKind, Statement};
+use crate::math::{decimal, noise, sin_cos};
+use glam::{DVec3, Vec3};
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Color(Color),
+    Material(Name),
+}
+
+fn wrong_type<T>(span: Span, wanted: &str, found: Value) -> Ran<T> {
+    let found = match found {
+        Value::Number(_) => "a number",
+        Value::Color(_) => "a colour",
+        Value::Material(_) => "a material",
+    };
+    fail(span, format!("this is {found}, where {wanted} is needed"), format!("write {wanted} here"))
+}
+
+impl Machine<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Ran<Value> {
+        match &expr.kind {
+            ExprKind::Number(number) => Ok(Value::Number(*number)),
+            ExprKind::Color(color) => Ok(Value::Color(*color)),
+            ExprKind::Name(name) => self.look_up(*name, expr.span),
+            ExprKind::Call(function, operands) => self.apply(*function, operands),
+            _ => fail(expr.span, "this is not a value", "write a number here"),
+        }
+    }
+
+    fn look_up(&self, name: Name, span: Span) -> Ran<Value> {
+        if let Some(value) = self.variable(name).or(self.slots[name.index()].knob.map(Value::Number)) {
+            return Ok(value);
+        }
+        let (symbols, text) = (&self.program.symbols, self.name(name));
+        Ok(Value::Number(match text {
+            "frame" => self.frame.into(),
+            "frames" => self.timeline.frames.into(),
+            "width" => self.timeline.size.0.into(),
+            "height" => self.timeline.size.1.into(),
+            "pi" => std::f64::consts::PI,
+            _ if symbols.is(name, NameKind::Material) => return Ok(Value::Material(name)),
+            _ => {
+                let error = Diagnostic::error(span, format!("`{text}` has no value here"), format!("write `let {text} = ...` above"));
+                if symbols.is(name, NameKind::Variable) || self.report.has(span, error.severity) {
+                    return Err(error.into());
+                }
+                let known = symbols.texts_of_kind(NameKind::Variable).chain(symbols.texts_of_kind(NameKind::Knob));
+                return Err(error.suggesting(text, known).into());
+            }
+        }))
+    }
+
+    /// May be infinite or NaN, which only matters if it reaches a command.
+    fn operand(&mut self, expr: &Expr) -> Ran<f64> {
+        match self.value(expr)? {
+            Value::Number(number) => Ok(number),
+            other => wrong_type(expr.span, "a number", other),
+        }
+    }
+
+    fn apply(&mut self, function: Function, operands: &[Expr]) -> Ran<Value> {
+        self.work += 1;
+        // These look at an operand before deciding what to do with the others.
+        match function {
+            Function::Choose => {
+                let holds = self.operand(&operands[0])? != 0.0;
+                return self.value(&operands[if holds { 1 } else { 2 }]);
+            }
+            Function::And | Function::Or => {
+                let first = self.operand(&operands[0])? != 0.0;
+                let holds = if first == (function == Function::Or) { first } else { self.operand(&operands[1])? != 0.0 };
+                return Ok(Value::Number(holds.into()));
+            }
+            Function::Mix => {
+                let (from, t) = (self.value(&operands[0])?, self.operand(&operands[2])?);
+                return match from {
+                    Value::Color(from) => Ok(Value::Color(from.lerp(self.color(&operands[1])?, t as f32))),
+                    Value::Number(from) => Ok(Value::Number(from + (self.operand(&operands[1])? - from) * t)),
+                    Value::Material(_) => wrong_type(operands[0].span, "a number", from),
+                };
+            }
+            _ => {}
+        }
+        let mut numbers = [0.0; 4];
+        for (number, operand) in numbers.iter_mut().zip(operands) {
+            *number = self.operand(operand)?;
+        }
+        let [a, b, c] = [numbers[0] as f32, numbers[1] as f32, numbers[2] as f32];
+        let rgb = match function {
+            Function::Rgb => Vec3::new(a, b, c) / 255.0,
+            Function::Hsv => color::from_hsv(a, b, c),
+            Function::Cmy => 1.0 - Vec3::new(a, b, c),
+            Function::Yiq => color::from_yiq(a, b, c),
+            _ => return Ok(Value::Number(self.calculate(function, numbers, operands.len()))),
+        };
+        Ok(Value::Color(rgb.extend(if operands.len() == 4 { numbers[3] as f32 } else { 1.0 })))
+    }
+
+    fn calculate(&mut self, function: Function, numbers: [f64; 4], count: usize) -> f64 {
+        let [a, b, c, _] = numbers;
+        match function {
+            Function::Equal => (a == b).into(),
+            Function::Unequal => (a != b).into(),
+            Function::Less => (a < b).into(),
+            Function::AtMost => (a <= b).into(),
+            Function::Greater => (a > b).into(),
+            Function::AtLeast => (a >= b).into(),
+            Function::Not => (a == 0.0).into(),
+            Function::Add => a + b,
+            Function::Subtract => a - b,
+            Function::Multiply => a * b,
+            Function::Divide => a / b,
+            // Takes the sign of b, so that patterns carry on through zero.
+            Function::Remainder => a - b * (a / b).floor(),
+            Function::Negate => -a,
+            Function::Sin => sin_cos(a).0,
+            Function::Cos => sin_cos(a).1,
+            Function::Tan => sin_cos(a).0 / sin_cos(a).1,
+            Function::Asin => libm::atan2(a, (1.0 - a * a).sqrt()).to_degrees(),
+            Function::Acos => libm::atan2((1.0 - a * a).sqrt(), a).to_degrees(),
+            Function::Atan => libm::atan2(a, 1.0).to_degrees(),
+            Function::Atan2 => libm::atan2(a, b).to_degrees(),
+            Function::Sqrt => a.sqrt(),
+            Function::Power => libm::pow(a, b),
+            Function::Exp => libm::exp(a),
+            Function::Log => libm::log(a),
+            Function::Hypot => DVec3::new(a, b, c).length(),
+            Function::Abs => a.abs(),
+            Function::Sign => f64::from(a > 0.0) - f64::from(a < 0.0),
+            Function::Floor => a.floor(),
+            Function::Ceil => a.ceil(),
+            Function::Round => libm::round(a),
+            Function::Min => numbers[..count].iter().copied().fold(a, f64::min),
+            Function::Max => numbers[..count].iter().copied().fold(a, f64::max),
+            Function::Clamp => a.max(b).min(c),
+            Function::Noise => noise::tiled(DVec3::new(a, b, c), self.seed, 1 << 20),
+            Function::Random => {
+                self.randoms_drawn += 1;
+                let (low, high) = [(0.0, 1.0), (0.0, a), (a, b)][count];
+                low + (high - low) * noise::scramble(self.seed.wrapping_mul(0x1_0000_0001_b3).wrapping_add(self.randoms_drawn))
+            }
+            Function::Or | Function::And | Function::Mix | Function::Choose | Function::Rgb | Function::Hsv | Function::Cmy | Function::Yiq => {
+                unreachable!("`apply` handles these")
+            }
+        }
+    }
+
+    pub fn number(&mut self, expr: &Expr) -> Ran<f64> {
+        match expr.literal().map_or_else(|| self.operand(expr), Ok)? {
+            number if number.abs() <= 1e30 => Ok(number),
+            number if number.is_nan() => fail(expr.span, "this has no answer", "look for 0/0 or the root of a negative number"),
+            _ => fail(expr.span, "this is past the limit of 1e30", "look for a division by zero"),
+        }
+    }
+
+    pub fn color(&mut self, expr: &Expr) -> Ran<Color> {
+        let value = self.value(expr)?;
+        // A script may have a material called `red` and still want the colour.
+        let spelt = if let Value::Material(name) = value { color::parse(self.name(name)).map(Value::Color) } else { None };
+        match spelt.unwrap_or(value) {
+            Value::Color(color) if !color.is_nan() => Ok(color.clamp(Color::ZERO, Color::ONE)),
+            Value::Color(_) => fail(expr.span, "this colour has no answer", "look for 0/0 or the root of a negative number"),
+            other => wrong_type(expr.span, "a colour", other),
+        }
+    }
+
+    pub fn array<'e, const N: usize>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Ran<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for (number, expr) in numbers.iter_mut().zip(exprs) {
+            *number = self.number(expr)?;
+        }
+        Ok(numbers)
+    }
+
+    /// The statement's required numbers, in order.
+    pub fn numbers<const N: usize>(&mut self, statement: &Statement) -> Ran<[f64; N]> {
+        self.array(statement.args_of(Kind::Number))
+    }
+
+    /// One of the statement's optional numbers.
+    pub fn extra(&mut self, statement: &Statement, index: usize) -> Ran<Option<f64>> {
+        statement.args_of(Kind::Extra).nth(index).map(|expr| self.number(expr)).transpose()
+    }
+
+    pub fn option(&mut self, statement: &Statement, name: &str) -> Ran<Option<f64>> {
+        statement.option(name).map(|expr| self.number(expr)).transpose()
+    }
+
+    pub fn option_within(&mut self, statement: &Statement, name: &str, range: RangeInclusive<f64>) -> Ran<Option<f64>> {
+        statement.option(name).map(|expr| self.within(expr, name, range)).transpose()
+    }
+
+    pub fn color_option(&mut self, statement: &Statement, name: &str) -> Ran<Option<Color>> {
+        statement.option(name).map(|expr| self.color(expr)).transpose()
+    }
+
+    pub fn within(&mut self, expr: &Expr, what: &str, range: RangeInclusive<f64>) -> Ran<f64> {
+        let number = self.number(expr)?;
+        if range.contains(&number) {
+            return Ok(number);
+        }
+        let message = format!("{} is past the limits of `{what}`", decimal(number));
+        fail(expr.span, message, format!("give a number from {} to {}", decimal(*range.start()), decimal(*range.end())))
+    }
+
+    pub fn count(&mut self, expr: &Expr, what: &str, limit: usize) -> Ran<u32> {
+        Ok((self.within(expr, what, 1.0..=limit as f64)? + 1e-9) as u32)
+    }
+
+    /// What the statement's trailing knob multiplies by.
+    pub fn knob(&mut self, statement: &Statement) -> Ran<f64> {
+        statement.arg(Kind::Knob).map_or(Ok(1.0), |knob| self.number(knob))
+    }
+
+    /// The unit vector for `x`, `y`, `z` or three numbers.
+    pub fn axis(&mut self, expr: &Expr) -> Ran<DVec3> {
+        match expr.keyword() {
+            Some("x") => Ok(DVec3::X),
+            Some("y") => Ok(DVec3::Y),
+            Some(_) => Ok(DVec3::Z),
+            None => match DVec3::from_array(self.array(expr.items())?).try_normalize() {
+                Some(axis) => Ok(axis),
+                None => fail(expr.span, "0 0 0 points nowhere", "give the axis a direction"),
+            },
+        }
+    }
+}
+
+/// The word chosen for an option.
+pub fn choice(statement: &Statement, option: &str) -> Option<&'static str> {
+    statement.option(option).and_then(Expr::keyword)
+}

@@ -1,0 +1,162 @@
+//! A mesh rearranged for drawing quickly.
+//!
+//! Triangles are grouped into small clusters of neighbours. One test can then throw away a whole cluster that is
+//! off screen or faces away, and a cluster's vertices fit in the fastest cache. Everything is stored in fours.
+
+use super::mesh::Mesh;
+use crate::math::lanes::{Row, Vec3x4};
+use glam::Vec3;
+use std::ops::Range;
+
+pub const MAX_VERTICES: usize = 128;
+pub const MAX_TRIANGLES: usize = 128;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ball {
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    /// Its places in [`ClusteredMesh::vertices`] and [`ClusteredMesh::triangles`].
+    pub vertices: Range<usize>,
+    pub triangles: Range<usize>,
+    pub bounds: Ball,
+    /// Every face normal lies in a cone around this axis...
+    pub cone_axis: Vec3,
+    /// ...whose half angle has this sine. It is over 1 when the normals spread too far to cull by.
+    pub cone_sine: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FourVertices {
+    pub positions: Vec3x4,
+    pub normals: Vec3x4,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FourTriangles {
+    /// The plane of each, with its unit normal. A lane that only pads the four is all zero and never faces anyone.
+    pub planes: Row,
+    /// For each triangle, its corners among the cluster's vertices, and then its own place in the cluster.
+    pub corners: [[u8; 4]; 4],
+}
+
+#[derive(Debug, Default)]
+pub struct ClusteredMesh {
+    /// It always has normals.
+    pub mesh: Mesh,
+    pub clusters: Vec<Cluster>,
+    pub vertices: Vec<FourVertices>,
+    pub triangles: Vec<FourTriangles>,
+    /// Where each lane of `vertices` and `triangles` is in `mesh`.
+    pub vertex_indices: Vec<[u32; 4]>,
+    pub triangle_indices: Vec<[u32; 4]>,
+    pub low: Vec3,
+    pub high: Vec3,
+    pub bounds: Ball,
+}
+
+fn extent(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+}
+
+fn ball_around(points: impl Iterator<Item = Vec3> + Clone) -> Ball {
+    let (low, high) = extent(points.clone());
+    let centre = low / 2.0 + high / 2.0;
+    let squared = points.map(|point| (point - centre).as_dvec3().length_squared()).fold(0.0, f64::max);
+    Ball { centre, radius: squared.sqrt() as f32 * 1.0001 }
+}
+
+/// Repeats the last index to fill the four.
+fn padded(indices: &[u32]) -> [u32; 4] {
+    [0, 1, 2, 3].map(|lane| indices[lane.min(indices.len() - 1)])
+}
+
+impl ClusteredMesh {
+    /// For triangles that are listed near their neighbours, as those of a grid are.
+    pub fn new(mesh: Mesh) -> Self {
+        let order = (0..mesh.triangles.len() as u32).collect();
+        Self::in_order(mesh, order)
+    }
+
+    /// For triangles in any order, as a file has them. They are sorted along a Z-shaped curve that fills space.
+    pub fn sorted(mesh: Mesh) -> Self {
+        let (low, high) = extent(mesh.positions.iter().copied());
+        let scale = 1023.0 / (high - low).max_element();
+        let spread_bits = |coordinate: f32| {
+            let steps = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
+            steps.into_iter().fold(coordinate as u64, |bits, (shift, mask)| (bits | bits << shift) & mask)
+        };
+        let key = |(triangle, index): (&[u32; 3], u64)| {
+            let [a, b, c] = mesh.corners(*triangle);
+            let [x, y, z] = ((a.min(b).min(c) - low) * scale).to_array().map(spread_bits);
+            (x | y << 1 | z << 2) << 32 | index
+        };
+        let mut keys: Vec<u64> = mesh.triangles.iter().zip(0..).map(key).collect();
+        keys.sort_unstable();
+        let order = keys.into_iter().map(|key| key as u32).collect();
+        Self::in_order(mesh, order)
+    }
+
+    fn in_order(mut mesh: Mesh, order: Vec<u32>) -> Self {
+        if mesh.normals.is_empty() {
+            mesh.compute_normals();
+        }
+        let ((low, high), bounds) = (extent(mesh.positions.iter().copied()), ball_around(mesh.positions.iter().copied()));
+        // Each vertex's place in the cluster being filled. A stale entry points at some other vertex, or at none.
+        let mut places = vec![0_u8; mesh.positions.len()];
+        let mut built = Self { mesh, low, high, bounds, ..Self::default() };
+        built.triangles.reserve(order.len() / 4 + order.len() / 64);
+        let (mut vertices, mut corners, mut first) = (Vec::new(), Vec::new(), 0);
+        for (at, index) in order.iter().enumerate() {
+            let [a, b, c] = built.mesh.triangles[*index as usize].map(|vertex| {
+                let place = &mut places[vertex as usize];
+                if vertices.get(usize::from(*place)) != Some(&vertex) {
+                    *place = vertices.len() as u8;
+                    vertices.push(vertex);
+                }
+                *place
+            });
+            corners.push([a, b, c, corners.len() as u8]);
+            if corners.len() == MAX_TRIANGLES || vertices.len() + 3 > MAX_VERTICES || at + 1 == order.len() {
+                built.add_cluster(&vertices, &order[first..=at], &corners);
+                first = at + 1;
+                vertices.clear();
+                corners.clear();
+            }
+        }
+        built
+    }
+
+    fn add_cluster(&mut self, vertices: &[u32], triangles: &[u32], corners: &[[u8; 4]]) {
+        let mesh = &self.mesh;
+        let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
+        for indices in vertices.chunks(4).map(padded) {
+            let gather = |from: &[Vec3]| Vec3x4::from_lanes(indices.map(|index| from[index as usize]));
+            self.vertices.push(FourVertices { positions: gather(&mesh.positions), normals: gather(&mesh.normals) });
+            self.vertex_indices.push(indices);
+        }
+        let mut normals = [Vec3::ZERO; MAX_TRIANGLES];
+        for (normal, index) in normals.iter_mut().zip(triangles) {
+            *normal = mesh.face_normal(mesh.triangles[*index as usize]);
+        }
+        for ((indices, corners), normals) in triangles.chunks(4).map(padded).zip(corners.chunks(4)).zip(normals.as_chunks().0) {
+            let linear = Vec3x4::from_lanes(*normals);
+            let on_plane = Vec3x4::from_lanes(indices.map(|index| mesh.positions[mesh.triangles[index as usize][0] as usize]));
+            let corners = [0, 1, 2, 3].map(|lane| corners[lane.min(corners.len() - 1)]);
+            self.triangles.push(FourTriangles { planes: Row { linear, offset: -linear.dot(on_plane) }, corners });
+            self.triangle_indices.push(indices);
+        }
+        let cone_axis = normals.iter().sum::<Vec3>().normalize_or_zero();
+        let cosine = normals.iter().filter(|normal| **normal != Vec3::ZERO).map(|normal| normal.dot(cone_axis)).fold(1.0, f32::min);
+        self.clusters.push(Cluster {
+            vertices: first_vertex..self.vertices.len(),
+            triangles: first_triangle..self.triangles.len(),
+            bounds: ball_around(vertices.iter().map(|index| mesh.positions[*index as usize])),
+            cone_axis,
+            cone_sine: if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 0.002 } else { 2.0 },
+        });
+    }
+}

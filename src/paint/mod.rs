@@ -1,0 +1,58 @@
+//! Lines, wireframes and flat shapes. They are painted after a layer's opaque solids, in the script's order, and each
+//! sample is tested against the same z-buffer. A later shape wins a tie, so shapes in one plane stack up like paint.
+
+pub mod clip;
+pub mod ellipse;
+mod figures;
+pub mod flood;
+pub mod line;
+mod pen;
+pub mod scanline;
+mod stroke;
+#[cfg(feature = "full")]
+mod text;
+mod wireframe;
+
+use crate::image::canvas::Canvas;
+use crate::scene::{Layer, Projection, Shading, Shape};
+use pen::{Pen, Stamps};
+
+/// Keeps its working memory from frame to frame.
+#[derive(Default)]
+pub struct Painter {
+    stamps: Stamps,
+    filler: scanline::Filler,
+}
+
+/// What painting one item needs.
+struct Brush<'a> {
+    pen: Pen<'a>,
+    filler: &'a mut scanline::Filler,
+    projection: Projection,
+    /// Samples to one of the script's pixels.
+    scale: f64,
+    is_antialiased: bool,
+}
+
+impl Painter {
+    /// Paints the layer's item at `order`, unless it is a solid with surfaces. The camera is in samples, not pixels.
+    pub fn paint(&mut self, layer: &Layer, order: usize, canvas: &mut Canvas) {
+        let (scene, item) = (layer.scene, &layer.items[order]);
+        if matches!(item.shape, Shape::Instance(instance) if instance.shading != Shading::Wireframe) {
+            return;
+        }
+        let scissor = item.scissor.scaled(scene.antialias).intersect(canvas.rect());
+        let mut brush = Brush {
+            pen: Pen::new(canvas, scissor, &mut self.stamps, layer.camera.has_perspective()),
+            filler: &mut self.filler,
+            projection: Projection::new(layer.camera, &item.model, order),
+            scale: scene.zoom * f64::from(scene.antialias),
+            is_antialiased: scene.antialias > 1,
+        };
+        match (&item.shape, layer.placed(order)) {
+            _ if scissor.is_empty() => {}
+            (Shape::Drawing(drawing), _) => brush.drawing(drawing),
+            (_, placed) => placed.iter().for_each(|placed| brush.wireframe(placed)),
+        }
+    }
+}

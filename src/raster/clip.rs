@@ -1,0 +1,30 @@
+//! Cuts down the rare triangle that crosses the near plane or reaches far off screen.
+
+use super::pipeline::Vertex;
+use super::setup::{GUARD_BAND, OUT_OF_BOUNDS};
+use crate::math::Rect;
+use crate::scene::{Projection, clip_polygon};
+use glam::{DVec3, Vec3};
+use wide::f32x4;
+
+/// The triangles that cover what is left. `positions` are the corners in the mesh's own coordinates.
+pub fn clip_triangle(corners: [Vertex; 3], positions: [Vec3; 3], projection: &Projection) -> Vec<[Vertex; 3]> {
+    let unprojected = f32x4::splat(OUT_OF_BOUNDS);
+    let between = |(from, from_at): &(Vertex, DVec3), (to, to_at): &(Vertex, DVec3), t: f64| {
+        let varyings = std::array::from_fn(|group| from.varyings[group] + (to.varyings[group] - from.varyings[group]) * t as f32);
+        (Vertex { screen: unprojected, varyings }, from_at + (to_at - from_at) * t)
+    };
+    let planes = projection.frustum(Rect::of_size(0, 0), f64::from(GUARD_BAND) - 1.0);
+    let polygon = corners.into_iter().zip(positions.map(|position| position.as_dvec3())).collect();
+    let on_screen = |(mut vertex, at): (Vertex, DVec3)| {
+        // A corner that was fine stays exactly where its other triangles have it.
+        if vertex.screen.as_array()[0] == OUT_OF_BOUNDS {
+            let [x, y, depth] = projection.project(at).as_vec3().to_array();
+            vertex.screen = [x.clamp(-GUARD_BAND, GUARD_BAND), y.clamp(-GUARD_BAND, GUARD_BAND), depth, depth].into();
+        }
+        vertex
+    };
+    let polygon: Vec<Vertex> = clip_polygon(polygon, &planes, |(_, at)| *at, between).into_iter().map(on_screen).collect();
+    let fan = (2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]);
+    fan.filter(|piece| piece.iter().all(|corner| corner.screen.is_finite().all())).collect()
+}

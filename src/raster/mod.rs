@@ -1,0 +1,97 @@
+//! The rasterizer: triangles to samples, with a z-buffer.
+//!
+//! A mesh goes through these stages a cluster at a time, with four vertices, triangles or pixels in each SIMD step:
+//!
+//! ```text
+//!                                        ┌→ tiny  (four triangles at once) ┐
+//! cull → transform → set up triangles →  ┤                                 ├→ depth test → shade
+//!                                        └→ clip → block (four pixels)     ┘
+//! ```
+//!
+//! [`reference`] does the same job one pixel at a time, and is the place to start reading.
+
+mod block;
+mod clip;
+mod pipeline;
+pub mod reference;
+mod setup;
+mod shaders;
+mod shadows;
+mod tiny;
+mod translucent;
+
+pub use shaders::Fragment;
+pub use shadows::ShadowMaps;
+
+use crate::image::canvas::Canvas;
+use crate::math::Rect;
+use crate::scene::{Layer, Placed, Projection, Shading};
+use crate::shade::{Lighting, Unshadowed, Visibility};
+use pipeline::{Pass, Scratch};
+use shaders::{FlatShader, GeneralShader, SmoothShader};
+
+/// Keeps its working memory from frame to frame.
+#[derive(Default)]
+pub struct Rasterizer {
+    scratch: Scratch,
+    lighting: Lighting,
+    translucent: translucent::FragmentLists,
+    pub shadows: ShadowMaps,
+}
+
+/// Where a solid's samples go.
+pub enum Output<'a> {
+    Canvas,
+    /// Each sample within the rectangle that passes the depth test, with nothing written to the canvas.
+    Fragments(Rect, &'a mut dyn FnMut(&Fragment)),
+}
+
+impl Rasterizer {
+    /// Must come before anything in the layer is drawn. The layer's camera is in samples, not pixels.
+    pub fn start_layer(&mut self, layer: &Layer) {
+        self.lighting.forget();
+        self.shadows.build(layer, &mut self.scratch);
+    }
+
+    pub fn draw_opaque(&mut self, layer: &Layer, canvas: &mut Canvas) {
+        // Lighting a pixel costs far more than testing its depth, so rounded solids go nearest first and hide more.
+        // Flat faces can tie exactly, so they keep the script's order.
+        let mut nearest_first: Vec<u64> = Vec::new();
+        let waits = |placed: &Placed| placed.instance.shading != Shading::Flat && placed.instance.solid.is_some_and(|solid| solid.is_curved());
+        let opaque = || layer.surfaces().filter(|placed| !placed.is_translucent());
+        for placed in opaque().filter(waits) {
+            let centre = layer.camera.world_to_screen * placed.item.model.translation.extend(1.0);
+            let bits = ((centre.z / centre.w) as f32).to_bits();
+            let nearest_lowest = if bits >> 31 == 0 { !bits & 0x7fff_ffff } else { bits };
+            nearest_first.push(u64::from(nearest_lowest) << 32 | placed.order as u64);
+        }
+        nearest_first.sort_unstable();
+        let sorted = nearest_first.into_iter().filter_map(|key| layer.placed(key as u32 as usize));
+        for placed in sorted.chain(opaque().filter(|placed| !waits(placed))) {
+            self.draw(layer, placed, canvas, Output::Canvas);
+        }
+    }
+
+    pub fn draw(&mut self, layer: &Layer, placed: Placed, canvas: &mut Canvas, mut output: Output) {
+        let (scene, material) = (layer.scene, placed.material);
+        let mut scissor = placed.item.scissor.scaled(scene.antialias).intersect(canvas.rect());
+        if let Output::Fragments(rect, _) = output {
+            scissor = scissor.intersect(rect);
+        }
+        let projection = Projection::new(layer.camera, &placed.item.model, placed.order);
+        let Some(mut pass) = Pass::new(placed.mesh, &projection, scissor, canvas, &mut self.scratch) else { return };
+        self.lighting.prepare(layer, &placed);
+        let is_plain = matches!(output, Output::Canvas)
+            && !(scene.shadows || projection.has_perspective || scene.lights.iter().any(|light| light.is_point))
+            && (material.texture.is_none() && material.reflect == 0.0 && placed.mesh.mesh.colors.is_empty());
+        let shadows: &dyn Visibility = if scene.shadows { &self.shadows } else { &Unshadowed };
+        // The back of a surface is the front of the same surface wound the other way.
+        for reversed in [false, true].into_iter().filter(|reversed| placed.is_two_sided() || *reversed == placed.instance.mirrored) {
+            match placed.instance.shading {
+                _ if !is_plain => pass.run(reversed, &mut GeneralShader::new(scene, placed, &self.lighting, reversed, shadows, &mut output)),
+                Shading::Flat => pass.run(reversed, &mut FlatShader::lit(&placed, &self.lighting, reversed)),
+                _ => pass.run(reversed, &mut SmoothShader::new(&placed, &self.lighting, reversed)),
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Translucent solids, by an A-buffer: each sample keeps a list of every fragment in front of what is opaque. The
+//! lists are then sorted and blended from the back, so the order of drawing does not matter.
+
+use super::{Fragment, Output, Rasterizer};
+use crate::image::canvas::Canvas;
+use crate::image::{Pixel, color};
+use crate::math::Rect;
+use crate::scene::{Layer, Placed};
+use glam::Vec4;
+
+/// The canvas is done in bands of about this many samples, and narrower ones where the lists outgrow their room.
+const BAND_SAMPLES: u32 = 1 << 18;
+const MOST_FRAGMENTS: usize = 1 << 21;
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Node {
+    depth: f32,
+    /// Its own light from 0 to 1, and then the share of what is behind that gets through.
+    layer: Vec4,
+    next: u32,
+}
+
+#[derive(Default)]
+pub struct FragmentLists {
+    heads: Vec<u32>,
+    nodes: Vec<Node>,
+}
+
+impl Rasterizer {
+    pub fn draw_translucent(&mut self, layer: &Layer, canvas: &mut Canvas) {
+        let solids: Vec<Placed> = layer.surfaces().filter(Placed::is_translucent).collect();
+        let mut lists = std::mem::take(&mut self.translucent);
+        let (mut top, mut rows) = (0, (BAND_SAMPLES / canvas.width).max(1) as i32);
+        while !solids.is_empty() && top < canvas.height as i32 {
+            let band = Rect { top, bottom: top + rows, ..canvas.rect() }.intersect(canvas.rect());
+            let samples = canvas.offset(0, band.top)..canvas.offset(0, band.bottom);
+            lists.heads.clear();
+            lists.heads.resize(samples.len(), END);
+            lists.nodes.clear();
+            let fits = solids.iter().all(|placed| {
+                let mut add = |fragment: &Fragment| lists.add(fragment.offset as usize - samples.start, fragment);
+                self.draw(layer, *placed, canvas, Output::Fragments(band, &mut add));
+                lists.nodes.len() < MOST_FRAGMENTS || rows == 1
+            });
+            if fits {
+                lists.blend_onto(&mut canvas.color[samples]);
+                top = band.bottom;
+            } else {
+                rows = (rows / 4).max(1);
+            }
+        }
+        self.translucent = lists;
+    }
+}
+
+impl FragmentLists {
+    fn add(&mut self, sample: usize, fragment: &Fragment) {
+        // Only thousands of panes over every sample of one row get this far.
+        if self.nodes.len() < 2 * MOST_FRAGMENTS {
+            let next = std::mem::replace(&mut self.heads[sample], self.nodes.len() as u32);
+            self.nodes.push(Node { depth: fragment.depth, layer: (fragment.color / 255.0).extend(fragment.through), next });
+        }
+    }
+
+    fn blend_onto(&self, pixels: &mut [Pixel]) {
+        let mut list: Vec<u32> = Vec::new();
+        for (pixel, head) in pixels.iter_mut().zip(&self.heads).filter(|(_, head)| **head != END) {
+            list.clear();
+            list.extend(std::iter::successors(Some(*head), |at| Some(self.nodes[*at as usize].next).filter(|next| *next != END)));
+            list.sort_unstable_by(|a, b| self.nodes[*a as usize].depth.total_cmp(&self.nodes[*b as usize].depth).then(a.cmp(b)));
+            let blended = list.iter().fold(color::premultiplied(color::from_pixel(*pixel)), |behind, at| {
+                let layer = self.nodes[*at as usize].layer;
+                layer.with_w(1.0 - layer.w) + behind * layer.w
+            });
+            *pixel = color::to_pixel(color::straight(blended));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Scene to picture. Each layer gets its opaque solids, then its lines and flat shapes, then its translucent solids.
+
+mod resolve;
+
+use crate::image::canvas::Canvas;
+use crate::image::{Image, color};
+use crate::paint::Painter;
+use crate::raster::Rasterizer;
+use crate::scene::{Layer, Scene};
+
+/// Keeps its buffers from frame to frame.
+#[derive(Default)]
+pub struct Renderer {
+    pub canvas: Canvas,
+    pub rasterizer: Rasterizer,
+    pub painter: Painter,
+    image: Image,
+}
+
+impl Renderer {
+    pub fn draw(&mut self, scene: &Scene) -> &Image {
+        let samples = scene.antialias;
+        if samples == 1 {
+            // The last picture was the canvas's own buffer, and now goes back to it.
+            std::mem::swap(&mut self.canvas.color, &mut self.image.pixels);
+        }
+        self.canvas.reset(scene.width * samples, scene.height * samples, color::to_pixel(scene.background));
+        for (index, layer) in scene.layers().enumerate() {
+            let camera = layer.camera.supersampled(samples);
+            if index > 0 {
+                self.canvas.clear_depth(camera.viewport);
+            }
+            self.draw_layer(&Layer { camera: &camera, ..layer });
+        }
+        resolve::finish(&mut self.canvas, scene, &mut self.image);
+        &self.image
+    }
+
+    /// The picture that was last drawn.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    fn draw_layer(&mut self, layer: &Layer) {
+        self.rasterizer.start_layer(layer);
+        self.rasterizer.draw_opaque(layer, &mut self.canvas);
+        for order in 0..layer.items.len() {
+            self.painter.paint(layer, order, &mut self.canvas);
+        }
+        self.rasterizer.draw_translucent(layer, &mut self.canvas);
+    }
+}

@@ -1,0 +1,82 @@
+//! Lights, and how surfaces answer them.
+
+use crate::diagnostic::Span;
+use crate::image::texture::{Sampler, Texture};
+use glam::{Vec3, Vec4};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Light {
+    /// The unit direction toward the light, or the place of a point light.
+    pub vector: Vec3,
+    pub is_point: bool,
+    /// The distance at which a point light is half as bright. Infinite when it does not fade.
+    pub falloff: f32,
+    /// From 0 to 255.
+    pub color: Vec3,
+    /// `None` for the default light.
+    pub span: Option<Span>,
+}
+
+/// The constants of the Phong reflection model, from 0 to 1 in each channel.
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub ambient: Vec3,
+    pub diffuse: Vec3,
+    pub specular: Vec3,
+    pub emission: Vec3,
+    pub shininess: u32,
+    pub blinn: bool,
+    /// The course's formula lets a highlight creep onto the side that faces away from the light, and its lines are
+    /// white whatever the constants say.
+    pub is_course: bool,
+    pub opacity: f32,
+    pub reflect: f32,
+    pub ior: f32,
+    pub texture: Option<Mapping>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mapping {
+    pub texture: Rc<Texture>,
+    pub sampler: Sampler,
+    pub tiles: f32,
+    /// Shows the texture as it is, with no lighting.
+    pub replace: bool,
+    /// Planes in the world that give u and v, in place of the mesh's.
+    pub planes: Option<[Vec4; 2]>,
+}
+
+impl Material {
+    /// What a shape gets when it names none.
+    pub const DEFAULT: Self = Self {
+        ambient: Vec3::splat(0.2),
+        diffuse: Vec3::splat(0.5),
+        specular: Vec3::splat(0.5),
+        emission: Vec3::ZERO,
+        shininess: 4,
+        blinn: false,
+        is_course: true,
+        opacity: 1.0,
+        reflect: 0.0,
+        ior: 1.0,
+        texture: None,
+    };
+
+    /// A slightly glossy material. With the default ambient light, facing a white light, it shows exactly `color`.
+    pub fn of_color(color: Vec3) -> Self {
+        let (diffuse, specular) = (color * (205.0 / 255.0), Vec3::splat(0.25));
+        Self { ambient: color, diffuse, specular, shininess: 32, is_course: false, ..Self::DEFAULT }
+    }
+
+    /// How much of each channel it mirrors. Metals colour their reflections as they do their highlights.
+    pub fn reflectance(&self) -> Vec3 {
+        let brightest = self.specular.max_element();
+        self.reflect * if brightest > 0.0 { self.specular / brightest } else { Vec3::ONE }
+    }
+
+    /// The colour of a line or wireframe made of it.
+    pub fn line_color(&self) -> Vec3 {
+        if self.is_course { Vec3::ONE } else { (self.ambient + self.emission).min(Vec3::ONE) }
+    }
+}

@@ -1,0 +1,193 @@
+//! One frame with every name, knob and transform resolved. The renderers read this and nothing else.
+
+mod camera;
+mod drawing;
+mod material;
+mod projection;
+
+pub use camera::{Camera, CameraSetup, Fit, Lens, LookAt, Orbit};
+pub use drawing::{Align, Drawing, Figure, Label, Stroke};
+pub use material::{Light, Mapping, Material};
+pub use projection::{Projection, clip_polygon};
+
+use crate::diagnostic::Span;
+use crate::geometry::clusters::ClusteredMesh;
+use crate::geometry::solids::Solid;
+use crate::image::color::Color;
+use crate::image::texture::Texture;
+use crate::math::Rect;
+use glam::{DAffine3, DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// Of the finished picture, in pixels.
+    pub width: u32,
+    pub height: u32,
+    /// How many of those pixels one of the script's takes up.
+    pub zoom: f64,
+    pub background: Color,
+    /// Samples along each side of a pixel.
+    pub antialias: u32,
+    pub gamma: f64,
+    pub shadows: bool,
+    pub raytrace: bool,
+    /// Whether the script asks for POV-Ray source beside its pictures.
+    pub rayfiles: bool,
+    pub environment: Option<Rc<Texture>>,
+    pub lights: Vec<Light>,
+    pub materials: Vec<Material>,
+    pub meshes: Vec<Rc<ClusteredMesh>>,
+    /// One for each layer.
+    pub cameras: Vec<Camera>,
+    /// Everything that the script drew, in its order, even if `clear` wiped it.
+    pub items: Vec<Item>,
+    /// The items to draw.
+    pub picture: Range<usize>,
+    pub snapshots: Vec<Snapshot>,
+}
+
+/// What `save` or `display` saw.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub items: Range<usize>,
+    pub saves: bool,
+    pub file: Option<String>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub shape: Shape,
+    /// From the shape's own coordinates to the world's.
+    pub model: DAffine3,
+    pub layer: u32,
+    /// The pixels that it may touch: its viewport and clip rectangle.
+    pub scissor: Rect,
+    /// The statement that drew it.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Instance(Instance),
+    Drawing(Box<Drawing>),
+}
+
+/// One copy of a mesh.
+#[derive(Clone, Copy, Debug)]
+pub struct Instance {
+    /// Places in the scene's lists.
+    pub mesh: u32,
+    pub material: u32,
+    /// The exact shape that the mesh stands for, if it is a built-in one.
+    pub solid: Option<Solid>,
+    /// The `step` in force, if the script set one.
+    pub steps: Option<u16>,
+    pub shading: Shading,
+    pub ambient: Vec3,
+    /// Multiplies the material's colour and opacity.
+    pub tint: Color,
+    /// The model matrix reflects on purpose, so clockwise triangles are the front ones.
+    pub mirrored: bool,
+    pub two_sided: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Shading {
+    Wireframe,
+    Flat,
+    Gouraud,
+    Phong,
+    Raytrace,
+}
+
+impl Shading {
+    pub fn from_word(word: &str) -> Option<Self> {
+        match word.to_ascii_lowercase().as_str() {
+            "wireframe" => Some(Self::Wireframe),
+            "flat" => Some(Self::Flat),
+            "gouraud" => Some(Self::Gouraud),
+            "phong" => Some(Self::Phong),
+            "raytrace" => Some(Self::Raytrace),
+            _ => None,
+        }
+    }
+}
+
+/// A run of items seen through one camera. Each layer is drawn over those before it.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    pub scene: &'a Scene,
+    pub camera: &'a Camera,
+    pub items: &'a [Item],
+    /// Where `items` starts in the scene's list.
+    pub first: usize,
+}
+
+/// A solid with its mesh and material looked up.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    /// Its place among the layer's items.
+    pub order: usize,
+    pub item: &'a Item,
+    pub instance: &'a Instance,
+    pub mesh: &'a ClusteredMesh,
+    pub material: &'a Material,
+}
+
+impl Scene {
+    pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
+        let mut next = self.picture.start;
+        self.items[self.picture.clone()].chunk_by(|a, b| a.layer == b.layer).map(move |items| {
+            next += items.len();
+            Layer { scene: self, camera: &self.cameras[items[0].layer as usize], items, first: next - items.len() }
+        })
+    }
+}
+
+impl<'a> Layer<'a> {
+    pub fn placed(&self, order: usize) -> Option<Placed<'a>> {
+        let item = &self.items[order];
+        let Shape::Instance(instance) = &item.shape else { return None };
+        let (mesh, material) = (&self.scene.meshes[instance.mesh as usize], &self.scene.materials[instance.material as usize]);
+        Some(Placed { order, item, instance, mesh, material })
+    }
+
+    /// The solids that have surfaces, which a wireframe does not.
+    pub fn surfaces(self) -> impl Iterator<Item = Placed<'a>> {
+        (0..self.items.len()).filter_map(move |order| self.placed(order)).filter(|placed| placed.instance.shading != Shading::Wireframe)
+    }
+}
+
+impl Placed<'_> {
+    pub fn opacity(&self) -> f32 {
+        self.material.opacity * self.instance.tint.w
+    }
+
+    pub fn is_translucent(&self) -> bool {
+        self.opacity() < 1.0 || self.material.texture.as_ref().is_some_and(|mapping| mapping.texture.has_alpha)
+    }
+
+    /// The share of a light that gets through its surface, on average.
+    pub fn light_through(&self) -> f32 {
+        let alpha = self.material.texture.as_ref().map_or(1.0, |mapping| mapping.texture.mean_alpha());
+        (1.0 - self.opacity() * alpha) * (1.0 - self.material.reflect)
+    }
+
+    /// The lowest and highest corner of a box around it in the world.
+    pub fn world_box(&self) -> (DVec3, DVec3) {
+        let (low, high, model) = (self.mesh.low.as_dvec3(), self.mesh.high.as_dvec3(), &self.item.model);
+        let (centre, reach) = (model.transform_point3((low + high) / 2.0), model.matrix3.abs() * ((high - low) / 2.0).max(DVec3::ZERO));
+        (centre - reach, centre + reach)
+    }
+
+    /// Back faces show through a translucent solid, so they are never culled.
+    pub fn is_two_sided(&self) -> bool {
+        self.instance.two_sided || self.is_translucent()
+    }
+}

@@ -1,0 +1,7 @@
+//! What colour a point on a surface is. The rasterizer, the ray tracer and the inspector all ask here.
+
+mod lighting;
+mod surface;
+
+pub use lighting::{Arrival, Lighting, Lit, Unshadowed, Visibility, to_pixels};
+pub use surface::{Shaded, Surface, SurfacePoints};

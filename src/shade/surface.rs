@@ -1,0 +1,95 @@
+//! A whole material: lighting, texture, opacity and reflection together.
+
+use super::lighting::{Lighting, Lit, Visibility};
+use crate::image::color::Color;
+use crate::math::lanes::{Vec3x4, set_lanes};
+use crate::scene::{Placed, Scene};
+use glam::{Vec2, Vec3};
+use wide::f32x4;
+
+/// Four points on one solid, in the world.
+#[derive(Clone, Copy)]
+pub struct SurfacePoints {
+    pub position: Vec3x4,
+    pub normal: Vec3x4,
+    pub to_eye: Vec3x4,
+    /// The mesh's own colour, or white.
+    pub color: Vec3x4,
+    pub uv: [f32x4; 2],
+    /// How u and v change from one pixel to the next, across and then down.
+    pub uv_steps: [[f32x4; 2]; 2],
+    /// A bit for each lane that is in use.
+    pub lanes: u32,
+}
+
+/// The light that leaves the points toward the eye is `color + reflectance × reflected + through × behind`.
+#[derive(Clone, Copy)]
+pub struct Shaded {
+    pub color: Vec3x4,
+    pub reflectance: Vec3,
+    pub through: f32x4,
+}
+
+pub struct Surface<'a> {
+    pub placed: Placed<'a>,
+    pub lighting: &'a Lighting,
+}
+
+impl Surface<'_> {
+    /// The texture coordinates of a point: from the material's planes, or else the mesh's `own`. A mesh with none
+    /// gets the texture spread over its front, as if by a slide projector.
+    pub fn uv(&self, own: Option<Vec2>, in_model: Vec3, in_world: Vec3) -> Vec2 {
+        let (mesh, Some(mapping)) = (self.placed.mesh, &self.placed.material.texture) else { return Vec2::ZERO };
+        let uv = match (mapping.planes, own) {
+            (Some(planes), _) => Vec2::from_array(planes.map(|plane| plane.dot(in_world.extend(1.0)))),
+            (None, Some(own)) => own,
+            (None, None) => ((in_model - mesh.low) / (mesh.high - mesh.low).max(Vec3::splat(1e-20))).truncate(),
+        };
+        uv * mapping.tiles
+    }
+
+    /// The texture's colour and alpha at the points.
+    #[inline(always)]
+    pub fn texels(&self, points: &SurfacePoints) -> (Vec3x4, f32x4) {
+        let Some(mapping) = &self.placed.material.texture else { return (Vec3x4::splat(Vec3::ONE), f32x4::ONE) };
+        let mut texels = [f32x4::ZERO; 4];
+        for lane in set_lanes(points.lanes) {
+            let pair = |[u, v]: [f32x4; 2]| Vec2::new(u.as_array()[lane], v.as_array()[lane]);
+            texels[lane] = mapping.texture.sample(mapping.sampler, pair(points.uv), points.uv_steps.map(pair)).to_array().into();
+        }
+        let [x, y, z, alpha] = f32x4::transpose(texels);
+        (Vec3x4 { x, y, z }, if mapping.texture.has_alpha { alpha } else { f32x4::ONE })
+    }
+
+    /// The lighting sum, with the mesh's own colour in it.
+    #[inline(always)]
+    pub fn light(&self, points: &SurfacePoints, shadows: &dyn Visibility) -> Lit {
+        let lit = self.lighting.light::<true>([points.position, points.normal, points.to_eye], shadows);
+        Lit { body: lit.body * points.color, ..lit }
+    }
+
+    /// Puts the texture on a lighting sum, and shares the light out among the surface, its reflection and what is behind.
+    #[inline(always)]
+    pub fn shade(&self, points: &SurfacePoints, mut lit: Lit) -> Shaded {
+        let material = self.placed.material;
+        if material.texture.as_ref().is_some_and(|mapping| mapping.replace) {
+            lit = Lit { body: Vec3x4::splat(Vec3::splat(255.0)), gloss: Vec3x4::default() };
+        }
+        let (texel, alpha) = self.texels(points);
+        let (cover, unreflected) = (alpha * self.placed.opacity(), 1.0 - material.reflect);
+        // Clear glass keeps its highlights, but a hole cut by a texture's alpha has none.
+        Shaded {
+            color: lit.body * texel * (cover * unreflected) + lit.gloss * alpha,
+            reflectance: material.reflectance(),
+            through: (f32x4::ONE - cover) * unreflected,
+        }
+    }
+}
+
+impl Scene {
+    /// What a ray that hits nothing sees, from 0 to 255.
+    pub fn surroundings(&self, direction: Vec3) -> Vec3 {
+        let color: Color = self.environment.as_ref().map_or(self.background, |panorama| panorama.toward(direction));
+        color.truncate() * 255.0
+    }
+}

@@ -101,14 +101,23 @@ impl Assets {
             (before, now) => before.is_none() && now.is_none(),
         };
         let is_whole = |model: &LoadedModel| model.missing.is_empty();
-        self.models.retain(|loaded| matches!(&loaded.result, Some(Ok(model)) if is_whole(model)) && loaded.reads.iter().all(is_same));
+        self.models.retain(|loaded| {
+            matches!(&loaded.result, Some(Ok(model)) if is_whole(model)) && loaded.reads.iter().all(is_same)
+        });
         self.images.retain(|loaded| loaded.result.is_some() && loaded.reads.iter().all(is_same));
     }
 }
 
 type Reader<T> = fn(&str, &[u8], &dyn Files) -> Result<T, String>;
 
-fn load<T>(cache: &mut Vec<Loaded<T>>, frame: u64, files: &dyn Files, written: &str, extensions: &[&str], read: Reader<T>) -> Option<Result<Rc<T>, String>> {
+fn load<T>(
+    cache: &mut Vec<Loaded<T>>,
+    frame: u64,
+    files: &dyn Files,
+    written: &str,
+    extensions: &[&str],
+    read: Reader<T>,
+) -> Option<Result<Rc<T>, String>> {
     let place = cache.iter().position(|loaded| loaded.written == written).unwrap_or_else(|| {
         let watched = Watched(files, RefCell::default());
         let result = files::find(&watched, written, extensions).map(|found| {
@@ -169,7 +178,13 @@ fn read_model(name: &str, bytes: &[u8], files: &dyn Files) -> Result<LoadedModel
 
 impl Builder<'_> {
     /// The place in the scene of the mesh that `recipe` describes, which has about this many triangles.
-    pub fn built(&mut self, span: Span, recipe: &[u64], triangles: usize, build: &dyn Fn() -> ClusteredMesh) -> Ran<u32> {
+    pub fn built(
+        &mut self,
+        span: Span,
+        recipe: &[u64],
+        triangles: usize,
+        build: &dyn Fn() -> ClusteredMesh,
+    ) -> Ran<u32> {
         let assets = &mut *self.assets;
         if let Some(built) = assets.built.get(recipe).filter(|built| built.used.0 == assets.frame) {
             return Ok(built.used.1);
@@ -178,7 +193,12 @@ impl Builder<'_> {
         let weight = triangles.saturating_add(32);
         assets.triangles_in_frame = assets.triangles_in_frame.saturating_add(weight);
         if assets.triangles_in_frame > limits::BUILT_TRIANGLES {
-            return self.machine.past_limit(span, limits::BUILT_TRIANGLES, "triangles in different meshes", "lower `step`");
+            return self.machine.past_limit(
+                span,
+                limits::BUILT_TRIANGLES,
+                "triangles in different meshes",
+                "lower `step`",
+            );
         }
         let used = (assets.frame, self.scene.meshes.len() as u32);
         let built = assets.built.entry(recipe.into()).or_insert_with(|| {
@@ -228,11 +248,17 @@ impl Builder<'_> {
         self.machine.spend(file.span, self.assets.models.len() + self.assets.images.len())?;
         let written = file.text().unwrap_or_default();
         match loaded {
-            Some(result) => result.map_err(|reason| Diagnostic::error(file.span, reason, "export the file again, or use another").into()),
+            Some(result) => result
+                .map_err(|reason| Diagnostic::error(file.span, reason, "export the file again, or use another").into()),
             None => {
                 self.note_missing(written, extensions);
-                let error = Diagnostic::error(file.span, format!("there is no file `{written}`"), "put it beside the script, or drop it on the page");
-                let names = if self.machine.report.has(file.span, error.severity) { Vec::new() } else { self.files.names() };
+                let error = Diagnostic::error(
+                    file.span,
+                    format!("there is no file `{written}`"),
+                    "put it beside the script, or drop it on the page",
+                );
+                let names =
+                    if self.machine.report.has(file.span, error.severity) { Vec::new() } else { self.files.names() };
                 Err(error.suggesting(written, names.iter().map(String::as_str)).into())
             }
         }

@@ -49,7 +49,15 @@ pub struct Builder<'a> {
 }
 
 /// The scene for one frame.
-pub fn build(program: &Program, timeline: &Timeline, frame: u32, view: &View, assets: &mut Assets, files: &dyn Files, report: &mut Report) -> Scene {
+pub fn build(
+    program: &Program,
+    timeline: &Timeline,
+    frame: u32,
+    view: &View,
+    assets: &mut Assets,
+    files: &dyn Files,
+    report: &mut Report,
+) -> Scene {
     let mut machine = Machine::new(program, timeline, frame, report);
     for (name, value) in view.knobs.iter().filter_map(|(name, value)| Some((program.symbols.find(name)?, *value))) {
         let slot = &mut machine.slots[name.index()];
@@ -130,8 +138,18 @@ impl<'a> Stage<'a> for Builder<'a> {
 
             C::Push => self.push(span)?,
             C::Pop => self.pop(span),
-            C::Move | C::Scale | C::Rotate | C::RotateX | C::RotateY | C::RotateZ | C::Shear | C::Mirror | C::Matrix => self.transform(statement)?,
-            C::SaveSystem => args[0].name().into_iter().for_each(|name| self.saved_systems[name.index()] = Some(self.top)),
+            C::Move
+            | C::Scale
+            | C::Rotate
+            | C::RotateX
+            | C::RotateY
+            | C::RotateZ
+            | C::Shear
+            | C::Mirror
+            | C::Matrix => self.transform(statement)?,
+            C::SaveSystem => {
+                args[0].name().into_iter().for_each(|name| self.saved_systems[name.index()] = Some(self.top))
+            }
             C::Ident => self.top = System { color: self.top.color, ..System::WORLD },
             C::Apply => self.apply(span)?,
 
@@ -182,9 +200,21 @@ impl<'a> Stage<'a> for Builder<'a> {
                 self.cleared_at = self.scene.items.len();
             }
             C::GenerateRayfiles => self.scene.rayfiles = true,
-            C::Texture => machine.remark(Severity::Note, span, "`texture` has no effect, as in the course", "use `material name texture=file`"),
-            C::Screen => machine.remark(Severity::Note, span, "`screen` has no effect, as in the course", "use `size width height`"),
-            C::Web => machine.remark(Severity::Note, span, "`web` has no effect, as in the course", "you can remove it"),
+            C::Texture => machine.remark(
+                Severity::Note,
+                span,
+                "`texture` has no effect, as in the course",
+                "use `material name texture=file`",
+            ),
+            C::Screen => machine.remark(
+                Severity::Note,
+                span,
+                "`screen` has no effect, as in the course",
+                "use `size width height`",
+            ),
+            C::Web => {
+                machine.remark(Severity::Note, span, "`web` has no effect, as in the course", "you can remove it")
+            }
         }
         Ok(())
     }
@@ -200,7 +230,11 @@ impl Builder<'_> {
     pub fn place(&mut self, statement: &Statement, model: DAffine3, shape: Shape) -> Ran {
         let span = statement.span;
         if self.outline.is_some() {
-            return fail(span, "a shape cannot be drawn in a block of points", "use `vertex` here, or move this after the `}`");
+            return fail(
+                span,
+                "a shape cannot be drawn in a block of points",
+                "use `vertex` here, or move this after the `}`",
+            );
         }
         self.make_room(statement, 1)?;
         let (layer, scissor) = self.layer(span)?;
@@ -232,7 +266,12 @@ impl Builder<'_> {
             self.machine.spend(statement.span, self.point_count / 4)?;
         }
         let (items, file) = (self.current_picture(), statement.args.first().and_then(Expr::text).map(Into::into));
-        self.scene.snapshots.push(Snapshot { items, saves: statement.command == Command::Save, file, span: statement.span });
+        self.scene.snapshots.push(Snapshot {
+            items,
+            saves: statement.command == Command::Save,
+            file,
+            span: statement.span,
+        });
         Ok(())
     }
 
@@ -242,7 +281,8 @@ impl Builder<'_> {
         let most = (limits::SAMPLES / (width * height)).isqrt().min(limits::SAMPLES_SIDE / width.max(height)) as u32;
         self.scene.antialias = wanted.min(most);
         if wanted > most {
-            let message = format!("at this size, the limit of {} samples allows only `antialias {most}`", limits::SAMPLES);
+            let message =
+                format!("at this size, the limit of {} samples allows only `antialias {most}`", limits::SAMPLES);
             self.machine.remark(Severity::Warning, statement.span, &message, "make the picture smaller");
         }
         Ok(())

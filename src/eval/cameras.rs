@@ -37,7 +37,17 @@ impl Layers {
         scene.zoom = fit.zoom;
         let current = CameraSetup { viewport: whole, window: None, look_at: None, is_overlay: false };
         let scissor = fit.rect(whole).intersect(Rect::of_size(scene.width, scene.height));
-        Self { fit, used: Vec::new(), current, is_open: false, is_untouched: true, focal: None, whole, clip: whole, scissor }
+        Self {
+            fit,
+            used: Vec::new(),
+            current,
+            is_open: false,
+            is_untouched: true,
+            focal: None,
+            whole,
+            clip: whole,
+            scissor,
+        }
     }
 
     fn change(&mut self, setup: CameraSetup) {
@@ -52,7 +62,12 @@ impl Builder<'_> {
         let layers = &mut self.layers;
         if !layers.is_open {
             if layers.used.len() == limits::LAYERS {
-                return self.machine.past_limit(span, limits::LAYERS, "changes of view", "move `camera` and `window` out of the loop");
+                return self.machine.past_limit(
+                    span,
+                    limits::LAYERS,
+                    "changes of view",
+                    "move `camera` and `window` out of the loop",
+                );
             }
             layers.used.push(layers.current);
             layers.is_open = true;
@@ -69,7 +84,12 @@ impl Builder<'_> {
         let numbers: [f64; 6] = machine.numbers(statement)?;
         let (eye, aim) = (DVec3::from_slice(&numbers), DVec3::from_slice(&numbers[3..]));
         if eye.distance(aim) < 1e-12 {
-            machine.remark(Severity::Warning, statement.span, "the eye is at the aim, so this camera is ignored", "move the eye back, along z for instance");
+            machine.remark(
+                Severity::Warning,
+                statement.span,
+                "the eye is at the aim, so this camera is ignored",
+                "move the eye back, along z for instance",
+            );
             return Ok(());
         }
         let field_of_view = machine.option_within(statement, "fov", 0.01..=179.0)?.map(Lens::FieldOfView);
@@ -116,21 +136,40 @@ impl Builder<'_> {
             Some(_) => None,
             // A window that ran backward would mirror the picture and turn every solid inside out.
             None if is_window && (c <= a || d <= b) => {
-                return fail(statement.span, "right must be above left, and top above bottom", "to flip the picture, use `mirror`");
+                return fail(
+                    statement.span,
+                    "right must be above left, and top above bottom",
+                    "to flip the picture, use `mirror`",
+                );
             }
             None if is_window => Some([dvec2(a, b), dvec2(c, d)]),
-            None if c < 0.0 || d < 0.0 => return fail(statement.span, "the width and height cannot be negative", "start from the bottom left corner"),
-            None => Some([dvec2(a, b), dvec2(a + c, b + d)].map(|corner| corner.clamp(DVec2::splat(-1e5), DVec2::splat(1e5)))),
+            None if c < 0.0 || d < 0.0 => {
+                return fail(
+                    statement.span,
+                    "the width and height cannot be negative",
+                    "start from the bottom left corner",
+                );
+            }
+            None => Some(
+                [dvec2(a, b), dvec2(a + c, b + d)].map(|corner| corner.clamp(DVec2::splat(-1e5), DVec2::splat(1e5))),
+            ),
         };
         match statement.command {
             Command::Window => layers.change(CameraSetup { window: corners, ..layers.current }),
             Command::Viewport => {
-                layers.change(CameraSetup { viewport: corners.unwrap_or(layers.whole), window: None, look_at: None, is_overlay: false });
+                layers.change(CameraSetup {
+                    viewport: corners.unwrap_or(layers.whole),
+                    window: None,
+                    look_at: None,
+                    is_overlay: false,
+                });
             }
             _ => layers.clip = corners.unwrap_or(layers.whole),
         }
-        let [viewport, clip, whole] = [layers.current.viewport, layers.clip, layers.whole].map(|corners| layers.fit.rect(corners));
-        layers.scissor = Rect::of_size(self.scene.width, self.scene.height).intersect(whole).intersect(viewport).intersect(clip);
+        let [viewport, clip, whole] =
+            [layers.current.viewport, layers.clip, layers.whole].map(|corners| layers.fit.rect(corners));
+        layers.scissor =
+            Rect::of_size(self.scene.width, self.scene.height).intersect(whole).intersect(viewport).intersect(clip);
         Ok(())
     }
 }

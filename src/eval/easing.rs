@@ -68,7 +68,9 @@ impl Easing {
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         let in_family = |(family, curve): &(&str, Curve)| {
-            ENDS.iter().find(|(suffix, _)| name.strip_prefix(family) == Some(suffix)).map(|(_, end)| Easing(*curve, *end))
+            ENDS.iter()
+                .find(|(suffix, _)| name.strip_prefix(family) == Some(suffix))
+                .map(|(_, end)| Easing(*curve, *end))
         };
         let listed = WORDS.iter().find(|(words, _)| words.contains(&name.as_str())).map(|(_, easing)| *easing);
         listed.or_else(|| FAMILIES.iter().find_map(in_family))
@@ -103,7 +105,8 @@ impl Curve {
                 // Four arcs of one parabola, each a quarter as high as the one before.
                 let time = (1.0 - t) * 2.75;
                 let arcs = [(1.0, 0.0, 1.0), (2.0, 1.5, 0.25), (2.5, 2.25, 0.0625)];
-                let (_, peak_time, height) = arcs.into_iter().find(|arc| time < arc.0).unwrap_or((2.75, 2.625, 0.015625));
+                let (_, peak_time, height) =
+                    arcs.into_iter().find(|arc| time < arc.0).unwrap_or((2.75, 2.625, 0.015625));
                 height - (time - peak_time) * (time - peak_time)
             }
         }

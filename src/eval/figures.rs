@@ -26,7 +26,8 @@ fn is_closed(statement: &Statement) -> bool {
 
 impl<'a> Builder<'a> {
     fn drawing(&mut self, statement: &Statement, figure: Figure) -> Ran<Shape> {
-        let of_material = self.named_material(statement).map(|place| self.scene.materials[place as usize].line_color().extend(1.0));
+        let of_material =
+            self.named_material(statement).map(|place| self.scene.materials[place as usize].line_color().extend(1.0));
         let machine = &mut self.machine;
         let color = machine.color_option(statement, "color")?.or(of_material).or(self.top.color).unwrap_or(Color::ONE);
         let has_outline = matches!(figure, Figure::Path { .. } | Figure::Ellipse { .. });
@@ -40,14 +41,16 @@ impl<'a> Builder<'a> {
         let width = machine.option_within(statement, "width", 0.0..=limits::PICTURE_SIDE as f64)?.unwrap_or(1.0);
         let dash = machine.option_within(statement, "dash", 0.5..=1e6)?;
         let gap = machine.option_within(statement, "gap", 0.0..=1e6)?;
-        let outline = machine.color_option(statement, "outline")?.or(fill.is_none().then_some(color)).filter(|_| width > 0.0);
+        let outline =
+            machine.color_option(statement, "outline")?.or(fill.is_none().then_some(color)).filter(|_| width > 0.0);
         let stroke = outline.map(|color| Stroke { color, width, dashes: dash.map(|dash| [dash, gap.unwrap_or(dash)]) });
         Ok(Shape::Drawing(Box::new(Drawing { figure, fill, stroke, xor: self.xor })))
     }
 
     /// Draws a figure with its origin at a point of the current coordinate system.
     fn figure(&mut self, statement: &Statement, at: DVec3, figure: Figure) -> Ran {
-        let (model, shape) = (self.system(None).matrix * DAffine3::from_translation(at), self.drawing(statement, figure)?);
+        let (model, shape) =
+            (self.system(None).matrix * DAffine3::from_translation(at), self.drawing(statement, figure)?);
         self.place(statement, model, shape)
     }
 
@@ -125,13 +128,22 @@ impl<'a> Builder<'a> {
                 curves::bezier(&controls, steps)
             }
             Command::Hermite if count < 4 || count % 2 == 1 => {
-                return fail(statement.span, "`hermite` needs two or more points, and then a rate for each", "write `hermite x0 y0 x1 y1 rx0 ry0 rx1 ry1`");
+                return fail(
+                    statement.span,
+                    "`hermite` needs two or more points, and then a rate for each",
+                    "write `hermite x0 y0 x1 y1 rx0 ry0 rx1 ry1`",
+                );
             }
             Command::Hermite => {
                 let rates = controls.split_off(count / 2);
                 curves::hermite(&controls, &rates, closed, self.curve_steps(statement, count / 2)?)
             }
-            _ => curves::hermite(&controls, &curves::catmull_rom_rates(&controls, closed), closed, self.curve_steps(statement, count)?),
+            _ => curves::hermite(
+                &controls,
+                &curves::catmull_rom_rates(&controls, closed),
+                closed,
+                self.curve_steps(statement, count)?,
+            ),
         };
         self.figure(statement, DVec3::ZERO, Figure::Path { rings: vec![points], closed, controls })
     }
@@ -139,7 +151,8 @@ impl<'a> Builder<'a> {
     pub fn curve(&mut self, statement: &Statement) -> Ran {
         let from = self.machine.option(statement, "from")?.unwrap_or(0.0);
         let to = self.machine.option(statement, "to")?.unwrap_or(1.0);
-        let samples: Vec<[f64; 1]> = curves::fractions(self.curve_steps(statement, 0)?).map(|t| [from + (to - from) * t]).collect();
+        let samples: Vec<[f64; 1]> =
+            curves::fractions(self.curve_steps(statement, 0)?).map(|t| [from + (to - from) * t]).collect();
         let points = self.sample(statement, ["t"], &samples)?;
         self.figure(statement, DVec3::ZERO, path(points, is_closed(statement)))
     }
@@ -183,7 +196,10 @@ impl<'a> Builder<'a> {
         let width = self.machine.extra(statement, 0)?.unwrap_or(own_size.x);
         let height = self.machine.extra(statement, 1)?.unwrap_or(width * own_size.y / own_size.x);
         let placing = DAffine3::from_translation(dvec3(x, y, 0.0)) * DAffine3::from_scale(dvec3(width, height, 1.0));
-        let (model, shape) = (self.system(None).matrix * placing, self.drawing(statement, Figure::Image { texture, filter: materials::filter(statement) })?);
+        let (model, shape) = (
+            self.system(None).matrix * placing,
+            self.drawing(statement, Figure::Image { texture, filter: materials::filter(statement) })?,
+        );
         self.place(statement, model, shape)
     }
 }

@@ -31,7 +31,13 @@ impl Builder<'_> {
             let turns = self.layers.used.first().filter(|_| view.orbit.is_some()).map(|setup| setup.rotations(orbit));
             let toward = DVec3::new(0.5, 0.75, 1.0).normalize();
             let vector = turns.map_or(toward, |(scripted, orbited)| orbited.transpose() * scripted * toward).as_vec3();
-            scene.lights.push(Light { vector, is_point: false, falloff: f32::INFINITY, color: Vec3::splat(255.0), span: None });
+            scene.lights.push(Light {
+                vector,
+                is_point: false,
+                falloff: f32::INFINITY,
+                color: Vec3::splat(255.0),
+                span: None,
+            });
         }
 
         let mut items = std::mem::take(&mut self.scene.items);
@@ -42,7 +48,8 @@ impl Builder<'_> {
         });
         // Past a limit, what came before is still drawn.
         items.truncate(settled.unwrap_or(items.len()));
-        let ranges = self.scene.snapshots.iter_mut().map(|snapshot| &mut snapshot.items).chain([&mut self.scene.picture]);
+        let ranges =
+            self.scene.snapshots.iter_mut().map(|snapshot| &mut snapshot.items).chain([&mut self.scene.picture]);
         ranges.for_each(|range| *range = range.start.min(items.len())..range.end.min(items.len()));
         Scene { items, ..self.scene }
     }
@@ -50,22 +57,32 @@ impl Builder<'_> {
     /// `previous` remembers the last mesh looked up, since a loop tends to draw one solid many times.
     fn settle(&mut self, item: &mut Item, triangles: &mut usize, previous: &mut Option<(Solid, u32, u32)>) -> Ran {
         let Shape::Instance(mut instance) = item.shape else { return Ok(()) };
-        instance.shading = if self.scene.raytrace { Shading::Raytrace } else { self.view.shading.unwrap_or(instance.shading) };
-        if let (Some(Solid::Sphere { upright }), Some(_)) = (&mut instance.solid, &self.scene.materials[instance.material as usize].texture) {
+        instance.shading =
+            if self.scene.raytrace { Shading::Raytrace } else { self.view.shading.unwrap_or(instance.shading) };
+        if let (Some(Solid::Sphere { upright }), Some(_)) =
+            (&mut instance.solid, &self.scene.materials[instance.material as usize].texture)
+        {
             *upright = true;
         }
         if let Some(solid) = instance.solid {
             let steps = if solid.is_curved() { self.steps_for(item, &instance, solid) } else { 1 };
             instance.mesh = match *previous {
                 Some((same, same_steps, mesh)) if (same, same_steps) == (solid, steps) => mesh,
-                _ => self.built(item.span, &recipe(solid, steps), most_triangles(solid, steps), &|| ClusteredMesh::new(solid.mesh(steps)))?,
+                _ => self.built(item.span, &recipe(solid, steps), most_triangles(solid, steps), &|| {
+                    ClusteredMesh::new(solid.mesh(steps))
+                })?,
             };
             *previous = Some((solid, steps, instance.mesh));
         }
         item.shape = Shape::Instance(instance);
         *triangles += self.scene.meshes[instance.mesh as usize].mesh.triangles.len();
         if *triangles > limits::FRAME_TRIANGLES {
-            return self.machine.past_limit(item.span, limits::FRAME_TRIANGLES, "triangles in a frame", "lower `step`, or draw fewer");
+            return self.machine.past_limit(
+                item.span,
+                limits::FRAME_TRIANGLES,
+                "triangles in a frame",
+                "lower `step`, or draw fewer",
+            );
         }
         Ok(())
     }

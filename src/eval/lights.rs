@@ -20,7 +20,8 @@ fn course_triples(light: &Statement) -> Option<[[f64; 3]; 2]> {
 }
 
 fn is_color(triple: [f64; 3]) -> bool {
-    triple.iter().all(|value| (0.0..=255.0).contains(value) && value.fract() == 0.0) && triple.iter().any(|value| *value > 10.0)
+    triple.iter().all(|value| (0.0..=255.0).contains(value) && value.fract() == 0.0)
+        && triple.iter().any(|value| *value > 10.0)
 }
 
 /// The grammar has named lights give the direction first, and the course's manual has unnamed ones start with the colour.
@@ -32,20 +33,34 @@ fn form_is_color_first(light: &Statement) -> bool {
 pub fn decide_order(program: &Program, report: &mut Report) -> Option<bool> {
     let mut lights = Vec::new();
     program.visit(&mut |statement| {
-        lights.extend((statement.command == Command::Light).then(|| Some((statement, course_triples(statement)?))).flatten());
+        lights.extend(
+            (statement.command == Command::Light).then(|| Some((statement, course_triples(statement)?))).flatten(),
+        );
     });
-    let votes: i64 = lights.iter().map(|(_, [first, second])| i64::from(is_color(*first)) - i64::from(is_color(*second))).sum();
+    let votes: i64 =
+        lights.iter().map(|(_, [first, second])| i64::from(is_color(*first)) - i64::from(is_color(*second))).sum();
     let color_first = (votes != 0).then_some(votes > 0)?;
-    for (light, [first, second]) in lights.iter().filter(|(light, _)| form_is_color_first(light) != color_first).take(limits::DIAGNOSTICS) {
+    for (light, [first, second]) in
+        lights.iter().filter(|(light, _)| form_is_color_first(light) != color_first).take(limits::DIAGNOSTICS)
+    {
         // Each rewrite keeps the order of the numbers, so fixing one light never changes how the others are read.
         let numbers = first.iter().chain(second).map(|number| decimal(*number)).collect::<Vec<_>>().join(" ");
         let first_number = light.args[1].span;
         let (message, rewrite, span, replacement) = match light.arg(Kind::Label) {
-            Some(name) => ("its colour first", format!("light {numbers}"), Span { end: first_number.start, ..name.span }, ""),
-            None => ("its direction first", format!("light lamp {numbers}"), Span { end: first_number.start, ..first_number }, "lamp "),
+            Some(name) => {
+                ("its colour first", format!("light {numbers}"), Span { end: first_number.start, ..name.span }, "")
+            }
+            None => (
+                "its direction first",
+                format!("light lamp {numbers}"),
+                Span { end: first_number.start, ..first_number },
+                "lamp ",
+            ),
         };
-        let hint = format!("a named light starts with its direction and an unnamed one with its colour: write `{rewrite}`");
-        let warning = Diagnostic::warning(light.span, format!("going by the values, this light is read with {message}"), hint);
+        let hint =
+            format!("a named light starts with its direction and an unnamed one with its colour: write `{rewrite}`");
+        let warning =
+            Diagnostic::warning(light.span, format!("going by the values, this light is read with {message}"), hint);
         report.add(warning.with_fix(format!("Change to {rewrite}"), span, replacement));
     }
     Some(color_first)
@@ -56,7 +71,9 @@ impl Builder<'_> {
         let (machine, span) = (&mut self.machine, statement.span);
         let [a, b, c, d, e, f] = machine.numbers(statement)?;
         let (mut vector, mut color) = (DVec3::new(a, b, c), DVec3::new(d, e, f));
-        if course_triples(statement).is_some() && machine.timeline.lights_color_first.unwrap_or(form_is_color_first(statement)) {
+        if course_triples(statement).is_some()
+            && machine.timeline.lights_color_first.unwrap_or(form_is_color_first(statement))
+        {
             (vector, color) = (color, vector);
         }
         let color = (color * machine.knob(statement)?).clamp(DVec3::splat(-1e9), DVec3::splat(1e9)).as_vec3();
@@ -71,7 +88,12 @@ impl Builder<'_> {
                 let falloff = falloff.map_or(f32::INFINITY, |falloff| falloff as f32);
                 self.scene.lights.push(Light { vector: vector.as_vec3(), is_point, falloff, color, span: Some(span) });
             }
-            None => machine.remark(Severity::Warning, span, "the direction 0 0 0 points nowhere, so this adds no light", "try 1 1 1"),
+            None => machine.remark(
+                Severity::Warning,
+                span,
+                "the direction 0 0 0 points nowhere, so this adds no light",
+                "try 1 1 1",
+            ),
         }
         Ok(())
     }

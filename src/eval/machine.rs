@@ -65,12 +65,28 @@ impl<'a> Machine<'a> {
         }
         // A routine can be called from above its `define`.
         program.visit(&mut |statement| {
-            if let (Command::Define, Some(name)) = (statement.command, statement.args.first().and_then(|arg| arg.name())) {
+            if let (Command::Define, Some(name)) =
+                (statement.command, statement.args.first().and_then(|arg| arg.name()))
+            {
                 slots[name.index()].routine.get_or_insert(statement);
             }
         });
         let (locals, running) = (Vec::new(), Vec::new());
-        Self { program, timeline, report, frame, slots, locals, call_start: None, running, depth: 0, seed: 0, randoms_drawn: 0, work: 0, halted: false }
+        Self {
+            program,
+            timeline,
+            report,
+            frame,
+            slots,
+            locals,
+            call_start: None,
+            running,
+            depth: 0,
+            seed: 0,
+            randoms_drawn: 0,
+            work: 0,
+            halted: false,
+        }
     }
 
     pub fn name(&self, name: Name) -> &'a str {
@@ -119,12 +135,14 @@ impl<'a> Machine<'a> {
         }
         const SHOWN: usize = 6;
         let last = self.running.len().saturating_sub(1);
-        for (index, step) in self.running.iter().rev().enumerate().filter(|(index, _)| *index < SHOWN || *index == last) {
+        for (index, step) in self.running.iter().rev().enumerate().filter(|(index, _)| *index < SHOWN || *index == last)
+        {
             let message = match step.counter {
                 Some(counter) => format!("when `{}` is {}", self.name(step.name), decimal(counter)),
                 None => format!("in this call of `{}`", self.name(step.name)),
             };
-            let message = if index > SHOWN { format!("{message}, {} levels further out", index - SHOWN + 1) } else { message };
+            let message =
+                if index > SHOWN { format!("{message}, {} levels further out", index - SHOWN + 1) } else { message };
             diagnostic.trace.push(TraceStep { span: step.span, message });
         }
         self.report.add(diagnostic);
@@ -150,7 +168,12 @@ impl<'a> Machine<'a> {
         if self.work <= limits::WORK {
             return Ok(());
         }
-        self.past_limit(span, limits::WORK, "steps of work in a frame", "make the loop shorter or the recursion shallower")
+        self.past_limit(
+            span,
+            limits::WORK,
+            "steps of work in a frame",
+            "make the loop shorter or the recursion shallower",
+        )
     }
 
     /// A statement that fails is reported and skipped, and the rest still run.
@@ -168,7 +191,12 @@ impl<'a> Machine<'a> {
     pub fn run_inner(stage: &mut dyn Stage<'a>, span: Span, block: &'a [Statement]) -> Ran {
         if stage.machine().depth >= limits::CALL_DEPTH {
             let what = "calls and blocks inside one another";
-            return stage.machine().past_limit(span, limits::CALL_DEPTH, what, "give the recursion an `if` that ends it");
+            return stage.machine().past_limit(
+                span,
+                limits::CALL_DEPTH,
+                what,
+                "give the recursion an `if` that ends it",
+            );
         }
         stage.machine().depth += 1;
         Self::run_block(stage, block);
@@ -201,7 +229,9 @@ impl<'a> Machine<'a> {
                     Self::run_inner(stage, statement.span, block)?;
                 }
             }
-            (Command::Seed, _) => (machine.seed, machine.randoms_drawn) = (machine.numbers::<1>(statement)?[0].to_bits().swap_bytes(), 0),
+            (Command::Seed, _) => {
+                (machine.seed, machine.randoms_drawn) = (machine.numbers::<1>(statement)?[0].to_bits().swap_bytes(), 0)
+            }
             _ => machine.halted = true,
         }
         Ok(())
@@ -234,17 +264,23 @@ impl<'a> Machine<'a> {
         let (machine, span) = (stage.machine(), statement.span);
         let Some(routine) = machine.slots[name.index()].routine else {
             let definition = machine.program.symbols.declaration(name, NameKind::Routine).unwrap_or(span);
-            return fail(definition, format!("`{}` cannot run, because its `define` has an error", machine.name(name)), "fix that first");
+            return fail(
+                definition,
+                format!("`{}` cannot run, because its `define` has an error", machine.name(name)),
+                "fix that first",
+            );
         };
         let listed = |statement: &'a Statement, kind| statement.arg(kind).map_or(&[][..], |list| list.items());
         let (parameters, arguments) = (listed(routine, Kind::Parameters), listed(statement, Kind::Arguments));
         let parameter_names = parameters.iter().filter_map(|parameter| parameter.name());
         if parameters.len() != arguments.len() {
             let names: Vec<&str> = parameter_names.map(|name| machine.name(name)).collect();
-            let message = format!("`{}` has {} parameters, and this gives {}", machine.name(name), names.len(), arguments.len());
+            let message =
+                format!("`{}` has {} parameters, and this gives {}", machine.name(name), names.len(), arguments.len());
             return fail(span, message, format!("write `{}({})`", machine.name(name), names.join(", ")));
         }
-        let values = parameter_names.zip(arguments).map(|(parameter, argument)| Ok((parameter, machine.value(argument)?)));
+        let values =
+            parameter_names.zip(arguments).map(|(parameter, argument)| Ok((parameter, machine.value(argument)?)));
         let values: Vec<(Name, Value)> = values.collect::<Ran<_>>()?;
         let start = machine.locals.len();
         machine.locals.extend(values);

@@ -32,7 +32,12 @@ impl Palette {
 }
 
 fn preset(name: &str) -> Option<Material> {
-    let glossy = |color: Vec3, specular: Vec3, shininess: u32, reflect: f32| Material { specular, shininess, reflect, ..Material::of_color(color) };
+    let glossy = |color: Vec3, specular: Vec3, shininess: u32, reflect: f32| Material {
+        specular,
+        shininess,
+        reflect,
+        ..Material::of_color(color)
+    };
     let metal = |color: Vec3| glossy(color, color.lerp(Vec3::ONE, 0.15), 24, 0.35);
     Some(match name {
         "gold" => metal(vec3(1.0, 0.74, 0.24)),
@@ -54,7 +59,13 @@ pub fn of_look(look: &Look, texture: Option<Rc<Texture>>) -> Material {
         emission: look.emission,
         shininess: (look.shininess as u32).clamp(1, 10_000),
         opacity: look.opacity.clamp(0.0, 1.0),
-        texture: texture.map(|texture| Mapping { texture, sampler: Sampler::default(), tiles: 1.0, replace: false, planes: None }),
+        texture: texture.map(|texture| Mapping {
+            texture,
+            sampler: Sampler::default(),
+            tiles: 1.0,
+            replace: false,
+            planes: None,
+        }),
         ..Material::of_color(look.color)
     }
 }
@@ -79,7 +90,12 @@ impl Builder<'_> {
     fn define(&mut self, statement: &Statement, material: Material) -> Ran {
         let Some(name) = statement.args[0].name() else { return Ok(()) };
         if self.scene.materials.len() >= limits::SHAPES {
-            return self.machine.past_limit(statement.span, limits::SHAPES, "materials in a frame", "define it outside the loop");
+            return self.machine.past_limit(
+                statement.span,
+                limits::SHAPES,
+                "materials in a frame",
+                "define it outside the loop",
+            );
         }
         if !material.is_course && self.place_of(name).1 {
             self.palette.0[name.index()] = None;
@@ -93,14 +109,26 @@ impl Builder<'_> {
 
     pub fn constants(&mut self, statement: &Statement) -> Ran {
         let k: [f64; 9] = self.machine.numbers(statement)?;
-        let [ambient, diffuse, specular] = [0, 1, 2].map(|term| DVec3::new(k[term], k[term + 3], k[term + 6]).as_vec3());
+        let [ambient, diffuse, specular] =
+            [0, 1, 2].map(|term| DVec3::new(k[term], k[term + 3], k[term + 6]).as_vec3());
         let extras: Vec<_> = statement.args_of(Kind::Extra).map(|arg| arg.span).collect();
         match extras[..] {
             [] => {}
             [first, _, last] => {
-                self.machine.remark(Severity::Note, first.to(last), "this r g b has no effect, as in the course", "for a glow, use `material name emission=colour`");
+                self.machine.remark(
+                    Severity::Note,
+                    first.to(last),
+                    "this r g b has no effect, as in the course",
+                    "for a glow, use `material name emission=colour`",
+                );
             }
-            [first, ..] => return fail(first, "`constants` takes 9 numbers or 12", format!("write `{}`", statement.command.spec().usage())),
+            [first, ..] => {
+                return fail(
+                    first,
+                    "`constants` takes 9 numbers or 12",
+                    format!("write `{}`", statement.command.spec().usage()),
+                );
+            }
         }
         self.define(statement, Material { ambient, diffuse, specular, ..Material::DEFAULT })
     }
@@ -117,11 +145,15 @@ impl Builder<'_> {
             })?,
         };
         let mut color = machine.color_option(statement, "color")?.unwrap_or(material.ambient.extend(1.0));
-        let opacity = machine.option_within(statement, "opacity", 0.0..=1.0)?.map_or(material.opacity, |opacity| opacity as f32);
+        let opacity =
+            machine.option_within(statement, "opacity", 0.0..=1.0)?.map_or(material.opacity, |opacity| opacity as f32);
         material.specular = machine.color_option(statement, "specular")?.map_or(material.specular, Color::truncate);
         material.emission = machine.color_option(statement, "emission")?.map_or(material.emission, Color::truncate);
-        material.shininess = machine.option_within(statement, "shininess", 1.0..=10_000.0)?.map_or(material.shininess, |power| (power + 0.5) as u32);
-        material.reflect = machine.option_within(statement, "reflect", 0.0..=1.0)?.map_or(material.reflect, |share| share as f32);
+        material.shininess = machine
+            .option_within(statement, "shininess", 1.0..=10_000.0)?
+            .map_or(material.shininess, |power| (power + 0.5) as u32);
+        material.reflect =
+            machine.option_within(statement, "reflect", 0.0..=1.0)?.map_or(material.reflect, |share| share as f32);
         material.ior = machine.option_within(statement, "ior", 0.1..=10.0)?.map_or(material.ior, |index| index as f32);
         material.blinn = choice(statement, "highlight") == Some("blinn");
         if let Some(file) = statement.option("texture") {
@@ -168,14 +200,20 @@ impl Builder<'_> {
         if symbols.is(name, NameKind::Material) {
             return Some(self.place_of(name).0);
         }
-        if !self.machine.report.has(arg.span, Severity::Warning) && self.machine.report.diagnostics.len() < limits::DIAGNOSTICS / 2 {
+        if !self.machine.report.has(arg.span, Severity::Warning)
+            && self.machine.report.diagnostics.len() < limits::DIAGNOSTICS / 2
+        {
             let text = symbols.text(name);
             let hint = match self.machine.variable(name) {
                 Some(Value::Color(_)) => format!("it is a colour, so write `color={text}` after the numbers"),
                 _ if PRESETS.contains(&text) => format!("add the line `material {text}`"),
                 _ => format!("define it with `constants` or `material {text} color=...`"),
             };
-            let warning = Diagnostic::warning(arg.span, format!("no material is called `{text}`, so this uses the default"), hint);
+            let warning = Diagnostic::warning(
+                arg.span,
+                format!("no material is called `{text}`, so this uses the default"),
+                hint,
+            );
             self.machine.report(warning.suggesting(text, symbols.texts_of_kind(NameKind::Material)));
         }
         Some(DEFAULT)

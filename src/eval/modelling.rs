@@ -31,7 +31,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Draws the mesh that `recipe` describes. It is built only if no earlier statement or frame had that recipe.
-    fn modelled(&mut self, statement: &Statement, recipe: &mut dyn Iterator<Item = f64>, triangles: usize, build: &dyn Fn() -> Mesh) -> Ran {
+    fn modelled(
+        &mut self,
+        statement: &Statement,
+        recipe: &mut dyn Iterator<Item = f64>,
+        triangles: usize,
+        build: &dyn Fn() -> Mesh,
+    ) -> Ran {
         let key: Vec<u64> = std::iter::once(statement.command as u64).chain(recipe.map(f64::to_bits)).collect();
         let mesh = self.built(statement.span, &key, triangles, &|| ClusteredMesh::new(build()))?;
         let own_material = (!self.scene.meshes[mesh as usize].mesh.colors.is_empty()).then_some(WHITE);
@@ -67,7 +73,11 @@ impl<'a> Builder<'a> {
         let columns = columns.map_or(controls.len().isqrt(), |columns| columns as usize);
         let rows = controls.len() / columns;
         if rows * columns != controls.len() || rows < 2 || (statement.option("columns").is_none() && rows != columns) {
-            return fail(span, format!("{} control points do not make a grid", controls.len()), "give 4, 9 or 16 of them, or add `columns=`");
+            return fail(
+                span,
+                format!("{} control points do not make a grid", controls.len()),
+                "give 4, 9 or 16 of them, or add `columns=`",
+            );
         }
         // A patch bends far less than a whole turn, so it needs fewer steps than a sphere.
         let steps = self.steps_or(32);
@@ -80,14 +90,20 @@ impl<'a> Builder<'a> {
         if count <= limits::CONTROL_POINTS {
             return Ok(());
         }
-        fail(statement.span, format!("this is past the limit of {} control points", limits::CONTROL_POINTS), "split it into pieces")
+        fail(
+            statement.span,
+            format!("this is past the limit of {} control points", limits::CONTROL_POINTS),
+            "split it into pieces",
+        )
     }
 
     pub fn surface(&mut self, statement: &Statement) -> Ran {
         let steps = self.steps_or(100);
         let samples: Vec<[f64; 2]> = fractions(steps).flat_map(|v| fractions(steps).map(move |u| [u, v])).collect();
         let points = self.sample(statement, ["u", "v"], &samples)?;
-        self.modelled(statement, &mut coordinates(&points), 2 * steps.pow(2) as usize, &|| surfaces::sheet(&points, steps))
+        self.modelled(statement, &mut coordinates(&points), 2 * steps.pow(2) as usize, &|| {
+            surfaces::sheet(&points, steps)
+        })
     }
 
     pub fn revolve(&mut self, statement: &'a Statement) -> Ran {
@@ -101,7 +117,8 @@ impl<'a> Builder<'a> {
     pub fn extrude(&mut self, statement: &'a Statement) -> Ran {
         let ([depth], outline) = (self.machine.numbers(statement)?, self.outline_of(statement, 3)?);
         let holes = outline.holes.iter().map(|start| *start as f64);
-        let mut recipe = [depth, outline.holes.len() as f64].into_iter().chain(holes).chain(coordinates(&outline.points));
+        let mut recipe =
+            [depth, outline.holes.len() as f64].into_iter().chain(holes).chain(coordinates(&outline.points));
         let rings = || outline.rings().iter().map(|ring| flattened(ring)).collect::<Vec<_>>();
         self.modelled(statement, &mut recipe, 4 * outline.points.len(), &|| surfaces::extrude(&rings(), depth))
     }
@@ -111,19 +128,30 @@ fn triangles_of(statement: &Statement, outline: &Outline) -> Ran<Vec<[u32; 3]>> 
     let count = outline.points.len() as u32;
     let of_face = |face: &[u32]| {
         let corners: Vec<DVec3> = face.iter().map(|index| outline.points[*index as usize]).collect();
-        triangulate_face(&corners).into_iter().map(|triangle| triangle.map(|corner| face[corner as usize])).collect::<Vec<_>>()
+        triangulate_face(&corners)
+            .into_iter()
+            .map(|triangle| triangle.map(|corner| face[corner as usize]))
+            .collect::<Vec<_>>()
     };
     let sides = if statement.command == Command::Quads { 4 } else { 3 };
     match statement.command {
         Command::Fan => Ok((2..count).map(|last| [0, last - 1, last]).collect()),
         // Every other triangle of a strip is listed clockwise, and is turned back.
         Command::Strip => Ok((2..count).map(|last| [last - 2 + last % 2, last - 1 - last % 2, last]).collect()),
-        Command::Polyhedron if outline.faces.is_empty() => fail(statement.span, "this polyhedron has no faces", "add `face 0 1 2` to its block"),
+        Command::Polyhedron if outline.faces.is_empty() => {
+            fail(statement.span, "this polyhedron has no faces", "add `face 0 1 2` to its block")
+        }
         Command::Polyhedron => {
             let mut triangles = Vec::new();
             for (face, span) in &outline.faces {
-                if let Some(stray) = face.iter().find(|index| !(0.0..count.into()).contains(*index) || index.fract() != 0.0) {
-                    return fail(*span, format!("there is no vertex {}", decimal(*stray)), format!("they count from 0 to {}", count - 1));
+                if let Some(stray) =
+                    face.iter().find(|index| !(0.0..count.into()).contains(*index) || index.fract() != 0.0)
+                {
+                    return fail(
+                        *span,
+                        format!("there is no vertex {}", decimal(*stray)),
+                        format!("they count from 0 to {}", count - 1),
+                    );
                 } else if face.len() < 3 {
                     return fail(*span, "a face needs at least 3 vertices", "write `face 0 1 2`");
                 }

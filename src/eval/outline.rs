@@ -26,7 +26,11 @@ impl Outline {
     pub fn rings(&self) -> Vec<Vec<DVec3>> {
         let starts = std::iter::once(0).chain(self.holes.iter().copied());
         let ends = self.holes.iter().copied().chain([self.points.len()]);
-        starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| self.points[start..end].to_vec()).collect()
+        starts
+            .zip(ends)
+            .filter(|(start, end)| start < end)
+            .map(|(start, end)| self.points[start..end].to_vec())
+            .collect()
     }
 }
 
@@ -55,7 +59,8 @@ impl<'a> Builder<'a> {
             result?;
         }
         if outline.points.len() < fewest {
-            let message = format!("`{}` needs at least {fewest} points, and this has {}", spec.word(), outline.points.len());
+            let message =
+                format!("`{}` needs at least {fewest} points, and this has {}", spec.word(), outline.points.len());
             return fail(span, message, format!("write `{}`", spec.usage()));
         }
         Ok(outline)
@@ -69,7 +74,9 @@ impl<'a> Builder<'a> {
         for item in items {
             match if item.keyword().is_some() { None } else { Some(self.machine.value(item)?) } {
                 Some(Value::Number(number)) if number.abs() <= 1e30 => (point[filled], filled) = (number, filled + 1),
-                Some(Value::Number(_)) => return fail(item.span, "this is not a usable number", "look for a division by zero"),
+                Some(Value::Number(_)) => {
+                    return fail(item.span, "this is not a usable number", "look for a division by zero");
+                }
                 _ if filled > 0 => break,
                 None => outline.holes.push(outline.points.len()),
                 Some(_) => {
@@ -94,7 +101,11 @@ impl<'a> Builder<'a> {
         self.count_points(statement.span, 1 + statement.args.first().map_or(0, |list| list.items().len()))?;
         let (machine, word) = (&mut self.machine, statement.command.spec().word());
         let Some(outline) = &mut self.outline else {
-            return fail(statement.span, format!("`{word}` belongs in a block of points"), "put it in `polygon { ... }` or `polyhedron { ... }`");
+            return fail(
+                statement.span,
+                format!("`{word}` belongs in a block of points"),
+                "put it in `polygon { ... }` or `polyhedron { ... }`",
+            );
         };
         match statement.command {
             Command::Hole => outline.holes.push(outline.points.len()),
@@ -108,7 +119,9 @@ impl<'a> Builder<'a> {
                 // A variable after x and y may hold either.
                 for extra in statement.args[2..].iter().filter(|arg| !arg.is_absent()) {
                     match machine.value(extra)? {
-                        Value::Number(number) if extra.span == statement.args[2].span && number.abs() <= 1e30 => z = number,
+                        Value::Number(number) if extra.span == statement.args[2].span && number.abs() <= 1e30 => {
+                            z = number
+                        }
                         _ => color = Some(machine.color(extra)?),
                     }
                 }
@@ -120,7 +133,12 @@ impl<'a> Builder<'a> {
     }
 
     /// The points of a curve or surface, whose formulas are worked out with `variables` set to each of `samples`.
-    pub fn sample<const N: usize>(&mut self, statement: &Statement, variables: [&str; N], samples: &[[f64; N]]) -> Ran<Vec<DVec3>> {
+    pub fn sample<const N: usize>(
+        &mut self,
+        statement: &Statement,
+        variables: [&str; N],
+        samples: &[[f64; N]],
+    ) -> Ran<Vec<DVec3>> {
         self.count_points(statement.span, samples.len())?;
         let machine = &mut self.machine;
         let names = variables.map(|variable| machine.program.symbols.find(variable).expect("the parser declares them"));

@@ -34,7 +34,8 @@ struct Planner<'a> {
 
 pub fn plan(program: &Program) -> (Timeline, Report) {
     let mut start = Timeline { knobs: mentioned_knobs(program), ..Timeline::default() };
-    program.visit(&mut |statement| start.edge_matrix_mode |= matches!(statement.command, Command::Ident | Command::Apply));
+    program
+        .visit(&mut |statement| start.edge_matrix_mode |= matches!(statement.command, Command::Ident | Command::Apply));
     // `vary k 0 (frames - 1) 0 1` needs a count that only a run can find.
     if ["frames", "width", "height"].iter().any(|word| program.symbols.find(word).is_some()) {
         let (found, _) = run(program, &start);
@@ -48,12 +49,20 @@ pub fn plan(program: &Program) -> (Timeline, Report) {
 fn mentioned_knobs(program: &Program) -> Vec<Knob> {
     let (mut knobs, mut seen) = (Vec::new(), vec![false; program.symbols.all().len()]);
     program.visit(&mut |statement| {
-        let as_knob = statement.arg(Kind::Knob).filter(|arg| arg.name().is_some_and(|name| !program.symbols.is(name, NameKind::Variable)));
+        let as_knob = statement
+            .arg(Kind::Knob)
+            .filter(|arg| arg.name().is_some_and(|name| !program.symbols.is(name, NameKind::Variable)));
         let mention = statement.arg(Kind::Declares(NameKind::Knob)).or(as_knob);
         if let Some((symbol, span)) = mention.and_then(|arg| Some((arg.name()?, arg.span)))
             && !std::mem::replace(&mut seen[symbol.index()], true)
         {
-            knobs.push(Knob { name: program.symbols.text(symbol).into(), symbol, span, first_set: None, ranges: Vec::new() });
+            knobs.push(Knob {
+                name: program.symbols.text(symbol).into(),
+                symbol,
+                span,
+                first_set: None,
+                ranges: Vec::new(),
+            });
         }
     });
     knobs
@@ -100,7 +109,9 @@ impl<'a> Planner<'a> {
     fn read(&mut self, statement: &'a Statement) -> Ran {
         let (machine, args) = (&mut self.machine, &statement.args);
         match (statement.command, args.first().and_then(Expr::name)) {
-            (Command::Frames, _) => (self.timeline.frames, self.has_frames) = (machine.count(&args[0], "frames", limits::FRAMES)?, true),
+            (Command::Frames, _) => {
+                (self.timeline.frames, self.has_frames) = (machine.count(&args[0], "frames", limits::FRAMES)?, true)
+            }
             (Command::Fps, _) => self.timeline.fps = machine.within(&args[0], "fps", 0.1..=240.0)?,
             (Command::Basename, _) => self.timeline.basename = args[0].text().map(Into::into),
             (Command::Size, _) => {
@@ -149,14 +160,24 @@ impl<'a> Planner<'a> {
         if first < 0.0 {
             return fail(span, "this range starts before frame 0", "frames count from 0");
         } else if last < first {
-            return fail(span, "this range of frames runs backward", "put the earlier frame first, and swap the values to go backward");
+            return fail(
+                span,
+                "this range of frames runs backward",
+                "put the earlier frame first, and swap the values to go backward",
+            );
         }
         let easing = match statement.arg(Kind::Easing).map(|arg| (arg, arg.text())) {
             None => Easing::LINEAR,
             Some((power, None)) => Easing(Curve::Power(self.machine.within(power, "power", 0.0..=1000.0)?), End::In),
             Some((arg, Some(word))) => Easing::named(word).unwrap_or_else(|| {
-                let warning = Diagnostic::warning(arg.span, format!("unknown easing `{word}`, so this is linear"), "try ease_in_out or bounce");
-                if !self.report.has(arg.span, warning.severity) && self.report.diagnostics.len() < limits::DIAGNOSTICS / 2 {
+                let warning = Diagnostic::warning(
+                    arg.span,
+                    format!("unknown easing `{word}`, so this is linear"),
+                    "try ease_in_out or bounce",
+                );
+                if !self.report.has(arg.span, warning.severity)
+                    && self.report.diagnostics.len() < limits::DIAGNOSTICS / 2
+                {
                     self.report.add(warning.suggesting(word, easing::names().iter().map(String::as_str)));
                 }
                 Easing::LINEAR
@@ -167,7 +188,8 @@ impl<'a> Planner<'a> {
 
     fn finish(&mut self) {
         let changes = std::mem::take(&mut self.changes);
-        let tween_end = |change: &Change| if let Change::Tween(tween) = change { Some(tween.range.last as u32) } else { None };
+        let tween_end =
+            |change: &Change| if let Change::Tween(tween) = change { Some(tween.range.last as u32) } else { None };
         if let Some(last) = changes.iter().filter_map(tween_end).max().filter(|_| !self.has_frames) {
             (self.timeline.frames, self.has_frames) = (last.saturating_add(1).min(limits::FRAMES as u32), true);
         }
@@ -190,20 +212,32 @@ impl<'a> Planner<'a> {
         if !self.has_frames {
             let line = format!("frames {}", (range.last as u64).saturating_add(1));
             let error = Diagnostic::error(range.span, "`vary` needs `frames`", format!("add `{line}`"));
-            return Err(error.with_fix(format!("Add {line}"), Span { end: range.span.start, ..range.span }, line + "\n").into());
+            return Err(error
+                .with_fix(format!("Add {line}"), Span { end: range.span.start, ..range.span }, line + "\n")
+                .into());
         }
         if range.last >= frames.into() {
             let message = format!("this runs past the last frame, which is {}", frames - 1);
-            self.report.add(Diagnostic::warning(range.span, message, "frames count from 0: end it sooner, or add frames"));
+            self.report.add(Diagnostic::warning(
+                range.span,
+                message,
+                "frames count from 0: end it sooner, or add frames",
+            ));
         }
         match change {
-            Change::Vary(name, _) => self.places[name.index()].into_iter().for_each(|place| self.timeline.knobs[place].ranges.push(*range)),
+            Change::Vary(name, _) => {
+                self.places[name.index()].into_iter().for_each(|place| self.timeline.knobs[place].ranges.push(*range))
+            }
             Change::Tween(tween) => {
                 let (from, to) = (self.list(tween.lists[0])?, self.list(tween.lists[1])?);
                 for (place, knob) in self.timeline.knobs.iter_mut().enumerate() {
                     let [from, to] = [from, to].map(|list| self.lists[list].1[place]);
                     if let Some(first_set) = knob.first_set.filter(|_| from.or(to).is_some()) {
-                        knob.ranges.push(KnobRange { from: from.unwrap_or(first_set), to: to.unwrap_or(first_set), ..*range });
+                        knob.ranges.push(KnobRange {
+                            from: from.unwrap_or(first_set),
+                            to: to.unwrap_or(first_set),
+                            ..*range
+                        });
                     }
                 }
             }
@@ -214,7 +248,11 @@ impl<'a> Planner<'a> {
     fn list(&self, arg: &Expr) -> Ran<usize> {
         self.lists.iter().position(|(name, _)| Some(*name) == arg.name()).ok_or_else(|| {
             let text = arg.name().map_or("", |name| self.machine.name(name));
-            let error = Diagnostic::error(arg.span, format!("no list of knobs is called `{text}`"), format!("add `save_knobs {text}`"));
+            let error = Diagnostic::error(
+                arg.span,
+                format!("no list of knobs is called `{text}`"),
+                format!("add `save_knobs {text}`"),
+            );
             error.suggesting(text, self.machine.program.symbols.texts_of_kind(NameKind::KnobList)).into()
         })
     }
@@ -224,11 +262,18 @@ fn remark_on(knob: &Knob, frames: u32, program: &Program) -> Option<Diagnostic> 
     let name = &knob.name;
     let Some(range) = knob.ranges.first() else {
         let has_value = knob.first_set.is_some() || program.symbols.is(knob.symbol, NameKind::Knob);
-        let warning = || Diagnostic::warning(knob.span, format!("the knob `{name}` never gets a value, so it is 0"), "give it one with `set` or `vary`");
+        let warning = || {
+            Diagnostic::warning(
+                knob.span,
+                format!("the knob `{name}` never gets a value, so it is 0"),
+                "give it one with `set` or `vary`",
+            )
+        };
         return (!has_value).then(|| warning().suggesting(name, program.symbols.texts_of_kind(NameKind::Knob)));
     };
     let [first, last] = *knob.gaps(frames).first()?;
     let when = if first == last { format!("frame {first}") } else { format!("frames {first} to {last}") };
-    let message = format!("nothing varies `{name}` in {when}, so it stays at {}", crate::math::decimal(knob.value(first)));
+    let message =
+        format!("nothing varies `{name}` in {when}, so it stays at {}", crate::math::decimal(knob.value(first)));
     Some(Diagnostic::note(range.span, message, "add a `vary` for those frames if it should move"))
 }

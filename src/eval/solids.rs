@@ -49,7 +49,12 @@ impl Builder<'_> {
     }
 
     fn solid(&mut self, statement: &Statement, solid: Solid, at: DVec3, size: DVec3) -> Ran {
-        self.instance(statement, Body { solid: Some(solid), is_open: solid == Solid::Plane, ..Body::default() }, at, size)
+        self.instance(
+            statement,
+            Body { solid: Some(solid), is_open: solid == Solid::Plane, ..Body::default() },
+            at,
+            size,
+        )
     }
 
     pub fn sphere(&mut self, statement: &Statement) -> Ran {
@@ -83,7 +88,11 @@ impl Builder<'_> {
 
     pub fn cylinder(&mut self, statement: &Statement) -> Ran {
         let [x, y, z, bottom, height] = self.machine.numbers(statement)?;
-        let top = if statement.command == Command::Cone { 0.0 } else { self.machine.option(statement, "top")?.unwrap_or(bottom) };
+        let top = if statement.command == Command::Cone {
+            0.0
+        } else {
+            self.machine.option(statement, "top")?.unwrap_or(bottom)
+        };
         let widest = bottom.abs().max(top.abs()).max(f64::MIN_POSITIVE);
         let solid = Solid::Cylinder { bottom: (bottom.abs() / widest) as f32, top: (top.abs() / widest) as f32 };
         self.solid(statement, solid, dvec3(x, y, z), dvec3(widest, height, widest))

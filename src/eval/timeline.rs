@@ -21,7 +21,15 @@ pub struct Timeline {
 impl Default for Timeline {
     fn default() -> Self {
         let (basename, knobs) = (None, Vec::new());
-        Self { frames: 1, fps: 50.0, basename, size: (500, 500), knobs, edge_matrix_mode: false, lights_color_first: None }
+        Self {
+            frames: 1,
+            fps: 50.0,
+            basename,
+            size: (500, 500),
+            knobs,
+            edge_matrix_mode: false,
+            lights_color_first: None,
+        }
     }
 }
 
@@ -68,7 +76,7 @@ impl Knob {
 
     /// The first and last frame of each stretch that no range covers.
     pub fn gaps(&self, frames: u32) -> Vec<[u32; 2]> {
-        let mut gaps = Vec::new();
+        let mut gaps: Vec<[u32; 2]> = Vec::new();
         // The furthest that any range starting at each frame reaches.
         let mut reach = vec![0; frames as usize];
         for range in &self.ranges {

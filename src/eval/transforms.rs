@@ -26,7 +26,12 @@ impl System {
 impl Builder<'_> {
     pub fn push(&mut self, span: Span) -> Ran {
         if self.stack.len() == limits::SHAPES {
-            return self.machine.past_limit(span, limits::SHAPES, "saved coordinate systems", "`pop` what you `push` in a loop");
+            return self.machine.past_limit(
+                span,
+                limits::SHAPES,
+                "saved coordinate systems",
+                "`pop` what you `push` in a loop",
+            );
         }
         self.stack.push(self.top);
         Ok(())
@@ -35,7 +40,12 @@ impl Builder<'_> {
     pub fn pop(&mut self, span: Span) {
         match self.stack.pop() {
             Some(saved) => self.top = saved,
-            None => self.machine.remark(Severity::Warning, span, "this `pop` has no `push`, so it does nothing", "remove it, or add a `push` above"),
+            None => self.machine.remark(
+                Severity::Warning,
+                span,
+                "this `pop` has no `push`, so it does nothing",
+                "remove it, or add a `push` above",
+            ),
         }
     }
 
@@ -80,9 +90,15 @@ impl Builder<'_> {
         let entries = statement.args[0].items();
         let matrix = DMat4::from_cols_array(&self.machine.array(entries)?).transpose();
         match entries.len() {
-            16 if matrix.row(3) != DVec4::W => fail(statement.span, "the last row must be 0 0 0 1", "for perspective, use `camera`"),
+            16 if matrix.row(3) != DVec4::W => {
+                fail(statement.span, "the last row must be 0 0 0 1", "for perspective, use `camera`")
+            }
             12 | 16 => Ok(DAffine3::from_mat4(matrix)),
-            count => fail(statement.span, format!("a matrix needs 12 or 16 numbers, and this has {count}"), "write three rows of four"),
+            count => fail(
+                statement.span,
+                format!("a matrix needs 12 or 16 numbers, and this has {count}"),
+                "write three rows of four",
+            ),
         }
     }
 

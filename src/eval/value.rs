@@ -50,7 +50,11 @@ impl Machine<'_> {
             "pi" => std::f64::consts::PI,
             _ if symbols.is(name, NameKind::Material) => return Ok(Value::Material(name)),
             _ => {
-                let error = Diagnostic::error(span, format!("`{text}` has no value here"), format!("write `let {text} = ...` above"));
+                let error = Diagnostic::error(
+                    span,
+                    format!("`{text}` has no value here"),
+                    format!("write `let {text} = ...` above"),
+                );
                 if symbols.is(name, NameKind::Variable) || self.report.has(span, error.severity) {
                     return Err(error.into());
                 }
@@ -78,7 +82,8 @@ impl Machine<'_> {
             }
             Function::And | Function::Or => {
                 let first = self.operand(&operands[0])? != 0.0;
-                let holds = if first == (function == Function::Or) { first } else { self.operand(&operands[1])? != 0.0 };
+                let holds =
+                    if first == (function == Function::Or) { first } else { self.operand(&operands[1])? != 0.0 };
                 return Ok(Value::Number(holds.into()));
             }
             Function::Mix => {
@@ -147,9 +152,17 @@ impl Machine<'_> {
             Function::Random => {
                 self.randoms_drawn += 1;
                 let (low, high) = [(0.0, 1.0), (0.0, a), (a, b)][count];
-                low + (high - low) * noise::scramble(self.seed.wrapping_mul(0x1_0000_0001_b3).wrapping_add(self.randoms_drawn))
+                low + (high - low)
+                    * noise::scramble(self.seed.wrapping_mul(0x1_0000_0001_b3).wrapping_add(self.randoms_drawn))
             }
-            Function::Or | Function::And | Function::Mix | Function::Choose | Function::Rgb | Function::Hsv | Function::Cmy | Function::Yiq => {
+            Function::Or
+            | Function::And
+            | Function::Mix
+            | Function::Choose
+            | Function::Rgb
+            | Function::Hsv
+            | Function::Cmy
+            | Function::Yiq => {
                 unreachable!("`apply` handles these")
             }
         }
@@ -158,7 +171,9 @@ impl Machine<'_> {
     pub fn number(&mut self, expr: &Expr) -> Ran<f64> {
         match expr.literal().map_or_else(|| self.operand(expr), Ok)? {
             number if number.abs() <= 1e30 => Ok(number),
-            number if number.is_nan() => fail(expr.span, "this has no answer", "look for 0/0 or the root of a negative number"),
+            number if number.is_nan() => {
+                fail(expr.span, "this has no answer", "look for 0/0 or the root of a negative number")
+            }
             _ => fail(expr.span, "this is past the limit of 1e30", "look for a division by zero"),
         }
     }
@@ -166,10 +181,13 @@ impl Machine<'_> {
     pub fn color(&mut self, expr: &Expr) -> Ran<Color> {
         let value = self.value(expr)?;
         // A script may have a material called `red` and still want the colour.
-        let spelt = if let Value::Material(name) = value { color::parse(self.name(name)).map(Value::Color) } else { None };
+        let spelt =
+            if let Value::Material(name) = value { color::parse(self.name(name)).map(Value::Color) } else { None };
         match spelt.unwrap_or(value) {
             Value::Color(color) if !color.is_nan() => Ok(color.clamp(Color::ZERO, Color::ONE)),
-            Value::Color(_) => fail(expr.span, "this colour has no answer", "look for 0/0 or the root of a negative number"),
+            Value::Color(_) => {
+                fail(expr.span, "this colour has no answer", "look for 0/0 or the root of a negative number")
+            }
             other => wrong_type(expr.span, "a colour", other),
         }
     }

@@ -104,7 +104,8 @@ impl ClusteredMesh {
         if mesh.normals.is_empty() {
             mesh.compute_normals();
         }
-        let ((low, high), bounds) = (extent(mesh.positions.iter().copied()), ball_around(mesh.positions.iter().copied()));
+        let ((low, high), bounds) =
+            (extent(mesh.positions.iter().copied()), ball_around(mesh.positions.iter().copied()));
         // Each vertex's place in the cluster being filled. A stale entry points at some other vertex, or at none.
         let mut places = vec![0_u8; mesh.positions.len()];
         let mut built = Self { mesh, low, high, bounds, ..Self::default() };
@@ -142,15 +143,22 @@ impl ClusteredMesh {
         for (normal, index) in normals.iter_mut().zip(triangles) {
             *normal = mesh.face_normal(mesh.triangles[*index as usize]);
         }
-        for ((indices, corners), normals) in triangles.chunks(4).map(padded).zip(corners.chunks(4)).zip(normals.as_chunks().0) {
+        for ((indices, corners), normals) in
+            triangles.chunks(4).map(padded).zip(corners.chunks(4)).zip(normals.as_chunks().0)
+        {
             let linear = Vec3x4::from_lanes(*normals);
-            let on_plane = Vec3x4::from_lanes(indices.map(|index| mesh.positions[mesh.triangles[index as usize][0] as usize]));
+            let on_plane =
+                Vec3x4::from_lanes(indices.map(|index| mesh.positions[mesh.triangles[index as usize][0] as usize]));
             let corners = [0, 1, 2, 3].map(|lane| corners[lane.min(corners.len() - 1)]);
             self.triangles.push(FourTriangles { planes: Row { linear, offset: -linear.dot(on_plane) }, corners });
             self.triangle_indices.push(indices);
         }
         let cone_axis = normals.iter().sum::<Vec3>().normalize_or_zero();
-        let cosine = normals.iter().filter(|normal| **normal != Vec3::ZERO).map(|normal| normal.dot(cone_axis)).fold(1.0, f32::min);
+        let cosine = normals
+            .iter()
+            .filter(|normal| **normal != Vec3::ZERO)
+            .map(|normal| normal.dot(cone_axis))
+            .fold(1.0, f32::min);
         self.clusters.push(Cluster {
             vertices: first_vertex..self.vertices.len(),
             triangles: first_triangle..self.triangles.len(),

@@ -47,7 +47,8 @@ impl Mesh {
                 }
             }
         }
-        let normal = |group: &u32| groups.get(*group as usize).map_or(Vec3::ZERO, |group| group.sum.normalize_or_zero());
+        let normal =
+            |group: &u32| groups.get(*group as usize).map_or(Vec3::ZERO, |group| group.sum.normalize_or_zero());
         self.normals = group_of_vertex.iter().map(normal).collect();
     }
 

@@ -7,18 +7,28 @@ use glam::{Vec2, Vec3, vec2, vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Solid {
     /// The course's sphere has its poles on x. An `upright` one has them on y, as a map of the world expects.
-    Sphere { upright: bool },
+    Sphere {
+        upright: bool,
+    },
     /// From the origin to (1, -1, -1).
     Box,
-    Torus { tube: f32, ring: f32 },
+    Torus {
+        tube: f32,
+        ring: f32,
+    },
     /// From y = 0 to 1, with a radius at each end. A cone's `top` is 0.
-    Cylinder { bottom: f32, top: f32 },
+    Cylinder {
+        bottom: f32,
+        top: f32,
+    },
     /// The apex is the origin, and the base is a unit square at y = -1.
     Pyramid,
     /// A unit square at y = 0, facing up.
     Plane,
     /// The Platonic solid of this many faces, with its corners on the unit sphere.
-    Regular { faces: u8 },
+    Regular {
+        faces: u8,
+    },
 }
 
 /// Counter-clockwise from the top left.
@@ -66,7 +76,14 @@ impl Solid {
             }),
             Solid::Cylinder { bottom, top } => cylinder(&mut mesh, bottom, top, steps),
             Solid::Box => {
-                for (right, up) in [(Vec3::X, Vec3::Y), (-Vec3::X, Vec3::Y), (-Vec3::Z, Vec3::Y), (Vec3::Z, Vec3::Y), (Vec3::X, -Vec3::Z), (Vec3::X, Vec3::Z)] {
+                for (right, up) in [
+                    (Vec3::X, Vec3::Y),
+                    (-Vec3::X, Vec3::Y),
+                    (-Vec3::Z, Vec3::Y),
+                    (Vec3::Z, Vec3::Y),
+                    (Vec3::X, -Vec3::Z),
+                    (Vec3::X, Vec3::Z),
+                ] {
                     add_square(&mut mesh, vec3(0.5, -0.5, -0.5) + right.cross(up) / 2.0, right, up);
                 }
             }
@@ -127,7 +144,11 @@ fn regular(mesh: &mut Mesh, faces: u8) {
     };
     for outward in face_directions {
         let reach = corners.iter().map(|corner| corner.dot(outward)).fold(0.0, f32::max);
-        let on_face: Vec<Vec3> = corners.iter().filter(|corner| corner.dot(outward) > reach - 0.01).map(|corner| corner.normalize()).collect();
+        let on_face: Vec<Vec3> = corners
+            .iter()
+            .filter(|corner| corner.dot(outward) > reach - 0.01)
+            .map(|corner| corner.normalize())
+            .collect();
         // Going counter-clockwise, the next corner is the one that leaves all the others on its left.
         let next = |from: &Vec3| {
             let is_edge = |to: &Vec3| on_face.iter().all(|other| (to - from).cross(other - from).dot(outward) > -0.01);

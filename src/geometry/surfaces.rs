@@ -84,7 +84,8 @@ pub fn extrude(rings: &[Vec<DVec2>], depth: f64) -> Mesh {
         holes.extend((index > 0).then_some(points.len() as u32));
         points.append(&mut ring);
     }
-    let (low, high) = points.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), point| (low.min(*point), high.max(*point)));
+    let (low, high) =
+        points.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), point| (low.min(*point), high.max(*point)));
     let cap = triangulate(&points, &holes);
     for (z, order) in [(levels[0], [0, 1, 2]), (levels[1], [0, 2, 1])] {
         let first = mesh.positions.len() as u32;

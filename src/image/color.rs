@@ -8,8 +8,30 @@ pub type Color = Vec4;
 
 /// The CSS names worth suggesting. [`parse`] knows them all.
 pub const COMMON_NAMES: &[&str] = &[
-    "black", "white", "gray", "silver", "red", "crimson", "tomato", "coral", "orange", "gold", "yellow", "lime",
-    "green", "teal", "cyan", "skyblue", "blue", "navy", "indigo", "purple", "violet", "magenta", "pink", "brown",
+    "black",
+    "white",
+    "gray",
+    "silver",
+    "red",
+    "crimson",
+    "tomato",
+    "coral",
+    "orange",
+    "gold",
+    "yellow",
+    "lime",
+    "green",
+    "teal",
+    "cyan",
+    "skyblue",
+    "blue",
+    "navy",
+    "indigo",
+    "purple",
+    "violet",
+    "magenta",
+    "pink",
+    "brown",
     "transparent",
 ];
 

@@ -44,8 +44,20 @@ impl Texture {
     pub fn pattern(name: &str, first: Color, second: Color) -> Self {
         const SIDE: u32 = 256;
         let color_at = |u: f32, v: f32| match name {
-            "checker" => if (u < 0.5) == (v < 0.5) { first } else { second },
-            "stripes" => if u < 0.5 { first } else { second },
+            "checker" => {
+                if (u < 0.5) == (v < 0.5) {
+                    first
+                } else {
+                    second
+                }
+            }
+            "stripes" => {
+                if u < 0.5 {
+                    first
+                } else {
+                    second
+                }
+            }
             "noise" => first.lerp(second, clouds(u, v)),
             _ => sky(u, v).extend(1.0),
         };
@@ -70,7 +82,10 @@ impl Texture {
         let channels = match sampler.filter {
             Filter::Nearest => {
                 let at = to_texels(image, uv, sampler.clamp);
-                unpack(image.pixels[(at.y as u32).min(image.height - 1) as usize * image.width as usize + (at.x as u32).min(image.width - 1) as usize])
+                unpack(
+                    image.pixels[(at.y as u32).min(image.height - 1) as usize * image.width as usize
+                        + (at.x as u32).min(image.width - 1) as usize],
+                )
             }
             Filter::Mipmap if texels_squared > 1.0 => {
                 // A float's bits are close to its logarithm, which is all that choosing a level needs.
@@ -94,7 +109,8 @@ impl Texture {
 }
 
 fn unpack(pixel: Pixel) -> f32x4 {
-    let masked = i32x4::from_array([pixel, pixel, pixel, pixel >> 8].map(|lane| lane as i32)) & i32x4::from_array([0xff, 0xff00, 0xff_0000, 0xff_0000]);
+    let masked = i32x4::from_array([pixel, pixel, pixel, pixel >> 8].map(|lane| lane as i32))
+        & i32x4::from_array([0xff, 0xff00, 0xff_0000, 0xff_0000]);
     f32x4::from_i32x4(masked) * f32x4::from_array([1.0, 1.0 / 256.0, 1.0 / 65536.0, 1.0 / 65536.0])
 }
 
@@ -118,7 +134,11 @@ fn bilinear(image: &Image, uv: Vec2, clamp: bool) -> f32x4 {
     let (left, right, across) = neighbours(at.x, image.width);
     let (top, bottom, down) = neighbours(at.y, image.height);
     let texel = |x: u32, y: u32| unpack(image.pixels[(y * image.width + x) as usize]);
-    lerp(lerp(texel(left, top), texel(right, top), across), lerp(texel(left, bottom), texel(right, bottom), across), down)
+    lerp(
+        lerp(texel(left, top), texel(right, top), across),
+        lerp(texel(left, bottom), texel(right, bottom), across),
+        down,
+    )
 }
 
 fn halved(image: &Image) -> Image {

@@ -44,7 +44,11 @@ impl Parser<'_> {
             Kind::Easing => self.easing()?,
             Kind::SaveFile => self.save_file(),
             Kind::Parameters | Kind::Arguments if self.is_symbol(next, "(") => {
-                let item = if kind == Kind::Parameters { Self::parameter } else { |parser: &mut Self| parser.expression(0, false) };
+                let item = if kind == Kind::Parameters {
+                    Self::parameter
+                } else {
+                    |parser: &mut Self| parser.expression(0, false)
+                };
                 let items = self.parenthesised(item)?;
                 Some(self.list(next.span, items))
             }
@@ -63,7 +67,8 @@ impl Parser<'_> {
                     break;
                 }
                 let names: Vec<&str> = spec.options().map(|option| option.name).collect();
-                let hint = if names.is_empty() { "remove it".into() } else { format!("its options are {}", names.join(", ")) };
+                let hint =
+                    if names.is_empty() { "remove it".into() } else { format!("its options are {}", names.join(", ")) };
                 let error = Diagnostic::error(word.span, format!("`{}` has no option `{text}`", spec.word()), hint);
                 return Err(error.suggesting(&text, names).into());
             };
@@ -99,7 +104,9 @@ impl Parser<'_> {
         let symbols = &self.program.symbols;
         let values = symbols.texts_of_kind(NameKind::Variable).chain(symbols.texts_of_kind(NameKind::Knob));
         match kind {
-            _ if found.kind == Lex::UnclosedQuote => Diagnostic::error(found.span, "this quote is never closed", "end it on the same line"),
+            _ if found.kind == Lex::UnclosedQuote => {
+                Diagnostic::error(found.span, "this quote is never closed", "end it on the same line")
+            }
             _ if self.looks_like_arithmetic(found) => Diagnostic { hint: ARITHMETIC_HINT.into(), ..error },
             Kind::Choice(words) => error.suggesting(text, words.iter().copied()),
             Kind::Color | Kind::Fill => error.suggesting(text, color::COMMON_NAMES.iter().copied()),
@@ -108,7 +115,8 @@ impl Parser<'_> {
     }
 
     pub fn looks_like_arithmetic(&self, found: Lexeme) -> bool {
-        matches!(found.kind, Lex::Symbol | Lex::Word) && self.text(found).contains(['+', '-', '*', '/', '%', '^', '<', '>'])
+        matches!(found.kind, Lex::Symbol | Lex::Word)
+            && self.text(found).contains(['+', '-', '*', '/', '%', '^', '<', '>'])
     }
 
     fn list(&self, start: Span, items: Vec<Expr>) -> Expr {
@@ -126,13 +134,22 @@ impl Parser<'_> {
             return false;
         }
         let after = self.after(lexeme);
-        !after.starts_line && self.command(after).is_some() && self.program.symbols.find(self.text(after)).is_none_or(|name| !self.program.symbols.is(name, NameKind::Knob))
+        !after.starts_line
+            && self.command(after).is_some()
+            && self
+                .program
+                .symbols
+                .find(self.text(after))
+                .is_none_or(|name| !self.program.symbols.is(name, NameKind::Knob))
     }
 
     fn extra_follows(&mut self) -> bool {
         let next = self.next;
         let is_color = self.is_called(next) && ["rgb", "hsv", "cmy", "yiq"].contains(&self.text(next));
-        !is_color && (!next.starts_line || matches!(next.kind, Lex::Number(_))) && self.starts_value(next) && !self.is_line_number(next)
+        !is_color
+            && (!next.starts_line || matches!(next.kind, Lex::Number(_)))
+            && self.starts_value(next)
+            && !self.is_line_number(next)
     }
 
     /// Whether there is another argument after the next value.

@@ -54,7 +54,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_option(&self, lexeme: Lexeme) -> bool {
-        lexeme.kind == Lex::Word && self.source[lexeme.span.end as usize..].trim_start_matches([' ', '\t']).starts_with('=')
+        lexeme.kind == Lex::Word
+            && self.source[lexeme.span.end as usize..].trim_start_matches([' ', '\t']).starts_with('=')
     }
 
     pub fn command(&self, lexeme: Lexeme) -> Option<Command> {

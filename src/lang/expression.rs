@@ -72,7 +72,8 @@ impl Parser<'_> {
         for _ in 0..limits::TERMS {
             let lexeme = self.peek(Mode::Expression);
             let text = if self.is_minus_sign(lexeme) { "-" } else { self.text(lexeme) };
-            let operator = OPERATORS.iter().find(|(symbol, binds, _)| symbol.eq_ignore_ascii_case(text) && *binds >= loosest);
+            let operator =
+                OPERATORS.iter().find(|(symbol, binds, _)| symbol.eq_ignore_ascii_case(text) && *binds >= loosest);
             let Some(&(_, binds, function)) = operator.filter(|_| !(one_line && lexeme.starts_line)) else {
                 return Ok(left);
             };
@@ -149,8 +150,16 @@ impl Parser<'_> {
                 let end = Span::new(self.at, self.at);
                 Diagnostic::error(open, "this `(` is never closed", "add `)`").with_fix("Add )", end, ")")
             }
-            "=" => Diagnostic::error(found.span, "`=` does not compare", "write `==`").with_fix("Change to ==", found.span, "=="),
-            text => Diagnostic::error(found.span, format!("expected `)`, found `{text}`"), "add an operator, or close the `(`"),
+            "=" => Diagnostic::error(found.span, "`=` does not compare", "write `==`").with_fix(
+                "Change to ==",
+                found.span,
+                "==",
+            ),
+            text => Diagnostic::error(
+                found.span,
+                format!("expected `)`, found `{text}`"),
+                "add an operator, or close the `(`",
+            ),
         };
         Err(error.into())
     }
@@ -171,7 +180,8 @@ impl Parser<'_> {
     fn function_call(&mut self, word: Lexeme) -> Parsed<Expr> {
         let text = self.text(word);
         let Some(spec) = functions::find(text) else {
-            let error = Diagnostic::error(word.span, format!("there is no function `{text}`"), "the reference lists them all");
+            let error =
+                Diagnostic::error(word.span, format!("there is no function `{text}`"), "the reference lists them all");
             return Err(error.suggesting(text, FUNCTIONS.iter().map(|spec| spec.word)).into());
         };
         self.take(word, Role::Function);

@@ -81,7 +81,8 @@ pub fn comment_length(text: &str) -> Option<usize> {
 fn hex_color_length(text: &str) -> Option<usize> {
     let digits = text.strip_prefix('#')?;
     let length = length_while(digits, |c| c.is_ascii_alphanumeric());
-    (matches!(length, 3 | 4 | 6 | 8) && digits.bytes().take(length).all(|b| b.is_ascii_hexdigit())).then_some(length + 1)
+    (matches!(length, 3 | 4 | 6 | 8) && digits.bytes().take(length).all(|b| b.is_ascii_hexdigit()))
+        .then_some(length + 1)
 }
 
 /// The number that `text` starts with, and its length.
@@ -134,7 +135,8 @@ fn quoted(text: &str, open: char) -> (Lex, usize) {
 }
 
 fn file_name_length(text: &str) -> usize {
-    let ends = |&(at, c): &(usize, char)| is_blank(c) || matches!(c, ';' | ',' | '}') || comment_length(&text[at..]).is_some();
+    let ends =
+        |&(at, c): &(usize, char)| is_blank(c) || matches!(c, ';' | ',' | '}') || comment_length(&text[at..]).is_some();
     text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
 

@@ -27,7 +27,8 @@ impl Parser<'_> {
         let Some(command) = self.command(word) else { return self.starts_statement(word) };
         let after = self.after(word);
         let is_bare = after.kind == Lex::End || (after.starts_line && self.command(after).is_some());
-        let needs_arguments = command.spec().params.iter().any(|param| !param.is_optional() && param.kind != Kind::Numbers);
+        let needs_arguments =
+            command.spec().params.iter().any(|param| !param.is_optional() && param.kind != Kind::Numbers);
         !(is_bare && needs_arguments)
     }
 
@@ -134,8 +135,14 @@ impl Parser<'_> {
                 return Lexeme { span: first.span.to(last.span), ..first };
             }
             last = lexer::scan(self.source, last.span.end as usize, Mode::File);
-            let ends_name = matches!(self.command(last), Some(Command::Save | Command::Mesh | Command::Image | Command::Basename));
-            if first.kind != Lex::Word || last.kind != Lex::Word || last.starts_line || ends_name || self.text(last).contains('=') {
+            let ends_name =
+                matches!(self.command(last), Some(Command::Save | Command::Mesh | Command::Image | Command::Basename));
+            if first.kind != Lex::Word
+                || last.kind != Lex::Word
+                || last.starts_line
+                || ends_name
+                || self.text(last).contains('=')
+            {
                 break;
             }
         }
@@ -147,11 +154,13 @@ impl Parser<'_> {
         let is_statement = if self.command(word).is_some() {
             word.starts_line || self.acts_as_statement(word)
         } else {
-            self.is_called(self.next) || (word.starts_line && word.span == self.next.span && self.starts_statement(word))
+            self.is_called(self.next)
+                || (word.starts_line && word.span == self.next.span && self.starts_statement(word))
         };
         // On the next line, a name stands alone: `sphre 0 0 0 9` there is a misspelt command.
         let after = self.after(word);
-        let stands_alone = !word.starts_line || after.starts_line || after.kind == Lex::End || self.command(after).is_some();
+        let stands_alone =
+            !word.starts_line || after.starts_line || after.kind == Lex::End || self.command(after).is_some();
         if is_statement || !stands_alone { None } else { self.file() }
     }
 }

@@ -70,9 +70,14 @@ impl Parser<'_> {
             if next.starts_line {
                 parentheses = 0;
             }
-            let is_new_line = next.starts_line && (next.kind == Lex::Word || self.is_line_number(next)) && text != "else" && !self.is_option(next);
-            let is_new_statement = is_new_line || (parentheses == 0 && self.starts_statement(next) && !self.starts_value(next));
-            if next.kind == Lex::End || (self.at > statement_start && braces == 0 && (text == "}" || is_new_statement)) {
+            let is_new_line = next.starts_line
+                && (next.kind == Lex::Word || self.is_line_number(next))
+                && text != "else"
+                && !self.is_option(next);
+            let is_new_statement =
+                is_new_line || (parentheses == 0 && self.starts_statement(next) && !self.starts_value(next));
+            if next.kind == Lex::End || (self.at > statement_start && braces == 0 && (text == "}" || is_new_statement))
+            {
                 return;
             }
             match text {
@@ -156,7 +161,8 @@ impl Parser<'_> {
         if next.starts_line || next.kind == Lex::End {
             Ok(())
         } else if next.kind == Lex::Symbol && self.looks_like_arithmetic(next) {
-            Err(Diagnostic::error(next.span, format!("`{}` cannot stand here", self.text(next)), ARITHMETIC_HINT).into())
+            Err(Diagnostic::error(next.span, format!("`{}` cannot stand here", self.text(next)), ARITHMETIC_HINT)
+                .into())
         } else if self.command(next).is_none() && self.starts_value(next) {
             let span = self.value()?.span;
             let what = if command == Command::Call { "a call" } else { command.spec().word() };
@@ -181,9 +187,15 @@ impl Parser<'_> {
                 Diagnostic::error(span, format!("`{text} =` needs `let`"), format!("write `let {text} = ...`"))
                     .with_fix("Add let", Span { end: span.start, ..span }, "let ")
             }
-            Lex::Word if text == "else" => Diagnostic::error(span, "this `else` follows no `if`", "put it right after the `}` of an `if`"),
+            Lex::Word if text == "else" => {
+                Diagnostic::error(span, "this `else` follows no `if`", "put it right after the `}` of an `if`")
+            }
             Lex::Word => {
-                let error = Diagnostic::error(span, format!("unknown command `{text}`"), "start the line with `//` if it is a comment");
+                let error = Diagnostic::error(
+                    span,
+                    format!("unknown command `{text}`"),
+                    "start the line with `//` if it is a comment",
+                );
                 if self.program.diagnostics.len() >= limits::DIAGNOSTICS {
                     return error;
                 }
@@ -191,7 +203,11 @@ impl Parser<'_> {
                 error.suggesting(text, commands.chain(self.program.symbols.texts_of_kind(NameKind::Routine)))
             }
             _ if text == "\0" => Diagnostic::error(span, "this is not plain text", "save the script as UTF-8"),
-            _ => Diagnostic::error(span, format!("expected a command, found `{text}`"), "remove it, or start a comment with `//`"),
+            _ => Diagnostic::error(
+                span,
+                format!("expected a command, found `{text}`"),
+                "remove it, or start a comment with `//`",
+            ),
         }
     }
 }

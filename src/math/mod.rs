@@ -80,6 +80,7 @@ pub fn decimal(value: f64) -> String {
         return format!("{}e{}", decimal(value / libm::pow(10.0, exponent)), exponent as i32);
     }
     let scaled = (value.abs() * 1e4 + 0.5) as u64;
-    let digits = format!("{}{}.{:04}", if value < 0.0 && scaled > 0 { "-" } else { "" }, scaled / 10_000, scaled % 10_000);
+    let digits =
+        format!("{}{}.{:04}", if value < 0.0 && scaled > 0 { "-" } else { "" }, scaled / 10_000, scaled % 10_000);
     digits.trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -2,7 +2,10 @@
 
 /// `distances` gives, for each boundary, how far inside it the two ends are. The result is the range of t that is
 /// inside them all. `watch` sees the range after each boundary.
-pub fn liang_barsky(distances: impl IntoIterator<Item = [f64; 2]>, mut watch: impl FnMut([f64; 2])) -> Option<[f64; 2]> {
+pub fn liang_barsky(
+    distances: impl IntoIterator<Item = [f64; 2]>,
+    mut watch: impl FnMut([f64; 2]),
+) -> Option<[f64; 2]> {
     let [mut enter, mut leave] = [0.0_f64, 1.0];
     for [from, to] in distances {
         match (from >= 0.0, to >= 0.0) {

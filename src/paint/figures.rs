@@ -80,11 +80,20 @@ impl Brush<'_> {
         let (across, down) = (dvec2(x.x, x.y) * radii, dvec2(y.x, y.y) * radii);
         let on_screen = dvec2(across.length(), down.length());
         // The midpoint algorithm draws whole pixels of an ellipse whose axes lie along the screen's.
-        let is_upright = !has_perspective && across.dot(down).abs() < 1e-6 * on_screen.element_product() && on_screen.max_element() < 8192.0;
+        let is_upright = !has_perspective
+            && across.dot(down).abs() < 1e-6 * on_screen.element_product()
+            && on_screen.max_element() < 8192.0;
         let is_thin = drawing.stroke.is_none_or(|stroke| stroke.dashes.is_none() && self.is_thin(stroke.width));
-        let suits_midpoint = is_upright && is_thin && !self.is_antialiased && (angles.is_none() || drawing.fill.is_none());
+        let suits_midpoint =
+            is_upright && is_thin && !self.is_antialiased && (angles.is_none() || drawing.fill.is_none());
         if let (true, Some(centre), Some(plane)) = (suits_midpoint, centre, self.plane()) {
-            return self.midpoint_ellipse(drawing, pixel_at(centre), (on_screen + 0.5).as_ivec2(), (radii, angles), &plane);
+            return self.midpoint_ellipse(
+                drawing,
+                pixel_at(centre),
+                (on_screen + 0.5).as_ivec2(),
+                (radii, angles),
+                &plane,
+            );
         }
         // This many steps keep within a twentieth of a sample of the true curve.
         let steps = (10.0 * (on_screen.max_element() / w.w.abs()).sqrt()).clamp(12.0, 2000.0) as u32;
@@ -94,7 +103,14 @@ impl Brush<'_> {
         self.path(drawing, &[points], angles.is_none() || drawing.fill.is_some());
     }
 
-    fn midpoint_ellipse(&mut self, drawing: &Drawing, centre: IVec2, size: IVec2, (radii, angles): (DVec2, Option<[f64; 2]>), depth: &Depth) {
+    fn midpoint_ellipse(
+        &mut self,
+        drawing: &Drawing,
+        centre: IVec2,
+        size: IVec2,
+        (radii, angles): (DVec2, Option<[f64; 2]>),
+        depth: &Depth,
+    ) {
         let quadrant: Vec<IVec2> = midpoint_quadrant(size).map(|step| step.pixel).collect();
         if let Some(color) = drawing.fill {
             self.pen.dip(color, drawing.xor);
@@ -128,7 +144,9 @@ impl Brush<'_> {
         // Like a line, a dot of odd size sits on a pixel's centre.
         let shift = f64::from((diameter + 0.5) as u32 % 2) * self.scale / 2.0;
         let (centre, radius) = (at.truncate() + dvec2(shift, -shift), diameter * self.scale / 2.0);
-        for row in first_centre(centre.y - radius).max(self.pen.scissor.top)..first_centre(centre.y + radius).min(self.pen.scissor.bottom) {
+        for row in first_centre(centre.y - radius).max(self.pen.scissor.top)
+            ..first_centre(centre.y + radius).min(self.pen.scissor.bottom)
+        {
             let rise = f64::from(row) + 0.5 - centre.y;
             let reach = (radius * radius - rise * rise).max(0.0).sqrt();
             self.pen.span(row, first_centre(centre.x - reach), first_centre(centre.x + reach), &depth);
@@ -156,7 +174,8 @@ impl Brush<'_> {
         self.filler.fill(scissor.top..scissor.bottom, Rule::EvenOdd, &mut |y, left, right| {
             for x in left.max(scissor.left)..right.min(scissor.right) {
                 let here = uv(x, y);
-                let texel = texture.sample(Sampler { filter, clamp: true }, here, [uv(x + 1, y) - here, uv(x, y + 1) - here]);
+                let texel =
+                    texture.sample(Sampler { filter, clamp: true }, here, [uv(x + 1, y) - here, uv(x, y + 1) - here]);
                 self.pen.dab(x, y, depth.at(x, y), if texture.has_alpha { texel } else { texel.with_w(1.0) });
             }
         });
@@ -168,7 +187,8 @@ fn best_plane(ring: &[DVec3]) -> Depth {
     let normal: DVec3 = ring.windows(2).map(|edge| (edge[0] - ring[0]).cross(edge[1] - ring[0])).sum();
     let middle = ring.iter().sum::<DVec3>() / ring.len().max(1) as f64;
     let slope = if normal.z.abs() > 1e-9 { -normal.truncate() / normal.z } else { DVec2::ZERO };
-    let (low, high) = ring.iter().fold((middle.z, middle.z), |(low, high), point| (low.min(point.z), high.max(point.z)));
+    let (low, high) =
+        ring.iter().fold((middle.z, middle.z), |(low, high), point| (low.min(point.z), high.max(point.z)));
     Depth { plane: slope.extend(middle.z - slope.dot(middle.truncate())), low, high }
 }
 

@@ -16,7 +16,8 @@ pub struct LineStep {
 pub fn midpoint_line(from: IVec2, to: IVec2) -> impl Iterator<Item = LineStep> {
     let (start, end) = if from.x <= to.x { (from, to) } else { (to, from) };
     let (size, diagonal) = ((end - start).abs(), (end - start).signum());
-    let (long, short, straight) = if size.x >= size.y { (size.x, size.y, diagonal.with_y(0)) } else { (size.y, size.x, diagonal.with_x(0)) };
+    let (long, short, straight) =
+        if size.x >= size.y { (size.x, size.y, diagonal.with_y(0)) } else { (size.y, size.x, diagonal.with_x(0)) };
     let mut next = LineStep { pixel: start, decision: 2 * short - long };
     (0..long + 1).map(move |_| {
         let step = next;

@@ -61,7 +61,13 @@ impl Depth {
     #[inline]
     pub fn at(&self, x: i32, y: i32) -> f32 {
         let depth = self.plane.x * (f64::from(x) + 0.5) + (self.plane.y * (f64::from(y) + 0.5) + self.plane.z);
-        (if depth < self.low { self.low } else if depth > self.high { self.high } else { depth }) as f32
+        (if depth < self.low {
+            self.low
+        } else if depth > self.high {
+            self.high
+        } else {
+            depth
+        }) as f32
     }
 }
 
@@ -126,7 +132,8 @@ impl<'a> Pen<'a> {
         let (offset, depth) = (self.canvas.offset(x, y), depth.at(x, y));
         if depth < self.canvas.depth[offset] {
         } else if self.replaces {
-            (self.canvas.color[offset], self.canvas.depth[offset]) = (self.pixel, Self::set_back(self.has_perspective, depth));
+            (self.canvas.color[offset], self.canvas.depth[offset]) =
+                (self.pixel, Self::set_back(self.has_perspective, depth));
         } else if self.stamps.mark(offset) {
             self.mix(offset, self.color);
         }

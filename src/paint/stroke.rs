@@ -44,16 +44,28 @@ impl Brush<'_> {
             dashes: stroke.dashes.map(|[dash, gap]| [(dash * self.scale).max(1.0), gap * self.scale]),
             plane,
             planes: self.projection.frustum(self.pen.canvas.rect(), MARGIN + half_width.unwrap_or(0.0) * MITER_LIMIT),
-            shift: if (stroke.width + 0.5) as u32 % 2 == 1 || stroke.width < 1.0 { DVec2::new(0.5, -0.5) * self.scale } else { DVec2::ZERO },
+            shift: if (stroke.width + 0.5) as u32 % 2 == 1 || stroke.width < 1.0 {
+                DVec2::new(0.5, -0.5) * self.scale
+            } else {
+                DVec2::ZERO
+            },
         }
     }
 
     /// The part of a line that is in view, on screen, with whether each end is still the original.
     pub fn visible_part(&self, nib: &Nib, from: DVec3, to: DVec3) -> Option<([DVec3; 2], [bool; 2])> {
-        let [enter, leave] = liang_barsky(nib.planes.iter().map(|plane| [plane.dot(from.extend(1.0)), plane.dot(to.extend(1.0))]), |_| {})?;
-        let ends = [self.projection.project(from + (to - from) * enter), self.projection.project(to + (from - to) * (1.0 - leave))];
+        let [enter, leave] = liang_barsky(
+            nib.planes.iter().map(|plane| [plane.dot(from.extend(1.0)), plane.dot(to.extend(1.0))]),
+            |_| {},
+        )?;
+        let ends = [
+            self.projection.project(from + (to - from) * enter),
+            self.projection.project(to + (from - to) * (1.0 - leave)),
+        ];
         // With enormous coordinates, rounding can leave a clipped end anywhere.
-        ends.iter().all(|end| end.truncate().abs().cmplt(DVec2::splat(2e5)).all()).then_some((ends, [enter == 0.0, leave == 1.0]))
+        ends.iter()
+            .all(|end| end.truncate().abs().cmplt(DVec2::splat(2e5)).all())
+            .then_some((ends, [enter == 0.0, leave == 1.0]))
     }
 
     pub fn stroke(&mut self, nib: &Nib, points: &[DVec3], closed: bool) {
@@ -107,12 +119,16 @@ impl Brush<'_> {
             let Some(half_width) = nib.half_width else {
                 // Worked with y up, so that ties fall as they do in the course.
                 let flipped = |point: DVec3| pixel_at(point) * IVec2::new(1, -1);
-                midpoint_line(flipped(pair[0]), flipped(pair[1])).for_each(|step| self.pen.plot(step.pixel.x, -step.pixel.y, &depth));
+                midpoint_line(flipped(pair[0]), flipped(pair[1]))
+                    .for_each(|step| self.pen.plot(step.pixel.x, -step.pixel.y, &depth));
                 continue;
             };
             let Some(forward) = direction(pair).or((points.len() == 2).then_some(DVec2::X)) else { continue };
             let cap = |is_end: bool| forward * if is_end && !closed { half_width.min(self.scale / 2.0) } else { 0.0 };
-            let (from, to) = (pair[0].truncate() + nib.shift - cap(at == 0), pair[1].truncate() + nib.shift + cap(at + 2 == points.len()));
+            let (from, to) = (
+                pair[0].truncate() + nib.shift - cap(at == 0),
+                pair[1].truncate() + nib.shift + cap(at + 2 == points.len()),
+            );
             let side = forward.perp() * half_width;
             self.fill_ring(&[from + side, to + side, to - side, from - side], &depth);
             if let Some(before) = before.replace(forward) {
@@ -120,7 +136,8 @@ impl Brush<'_> {
                 let outward = -before.perp_dot(forward).signum();
                 let (first, second) = (before.perp() * half_width * outward, side * outward);
                 let sharpness = 1.0 + before.dot(forward);
-                let tip = if sharpness * MITER_LIMIT * MITER_LIMIT > 2.0 { (first + second) / sharpness } else { first };
+                let tip =
+                    if sharpness * MITER_LIMIT * MITER_LIMIT > 2.0 { (first + second) / sharpness } else { first };
                 self.fill_ring(&[from, from + first, from + tip, from + second], &depth);
             }
         }

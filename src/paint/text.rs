@@ -38,13 +38,24 @@ impl Brush<'_> {
             Some(Align::End) => below_first + DESCENT,
             Some(align) => share(align) * (CAPITAL_HEIGHT + below_first) - CAPITAL_HEIGHT,
         };
-        let (steps, canvas_size) = (2 + size.sqrt() as u32 / 2, dvec2(self.pen.canvas.width.into(), self.pen.canvas.height.into()));
-        let is_in_view = |pen: DVec2| (to_screen(pen) - canvas_size / 2.0).abs().cmplt(canvas_size / 2.0 + 2.0 * size).all();
+        let (steps, canvas_size) =
+            (2 + size.sqrt() as u32 / 2, dvec2(self.pen.canvas.width.into(), self.pen.canvas.height.into()));
+        let is_in_view =
+            |pen: DVec2| (to_screen(pen) - canvas_size / 2.0).abs().cmplt(canvas_size / 2.0 + 2.0 * size).all();
         for line in label.text.split('\n') {
             let mut pen = dvec2(-share(label.across) * line.chars().map(advance).sum::<f64>(), baseline);
             for letter in line.chars() {
-                let place = |point: &Point| (to_screen(pen + dvec2(point.x.into(), point.y.into()) / units) * dvec2(FINE[0].into(), FINE[1].into())).extend(0.0);
-                for curve in is_in_view(pen).then(|| font.outline(font.glyph_id(letter))).flatten().iter().flat_map(|outline| &outline.curves) {
+                let place = |point: &Point| {
+                    (to_screen(pen + dvec2(point.x.into(), point.y.into()) / units)
+                        * dvec2(FINE[0].into(), FINE[1].into()))
+                    .extend(0.0)
+                };
+                for curve in is_in_view(pen)
+                    .then(|| font.outline(font.glyph_id(letter)))
+                    .flatten()
+                    .iter()
+                    .flat_map(|outline| &outline.curves)
+                {
                     let points = match curve {
                         OutlineCurve::Line(a, b) => [a, b].map(place).into(),
                         OutlineCurve::Quad(a, b, c) => bezier(&[a, b, c].map(place), steps),
@@ -79,7 +90,11 @@ impl Brush<'_> {
             if left < right {
                 let samples = left / across..(right - 1) / across + 1;
                 samples.clone().for_each(|x| covered[x as usize] += right.min((x + 1) * across) - left.max(x * across));
-                touched = if touched.is_empty() { samples } else { touched.start.min(samples.start)..touched.end.max(samples.end) };
+                touched = if touched.is_empty() {
+                    samples
+                } else {
+                    touched.start.min(samples.start)..touched.end.max(samples.end)
+                };
             }
         };
         self.filler.fill(scissor.top * down..scissor.bottom * down, Rule::NonZero, &mut add);

@@ -1,8 +1,8 @@
 //! A solid as the edges of its triangles. As in the course, those that face away are culled, and the rest hide nothing.
 
 use super::Brush;
-use crate::math::lanes::set_lanes;
 use crate::math::lanes::Row;
+use crate::math::lanes::set_lanes;
 use crate::scene::{Placed, Stroke};
 use glam::DVec3;
 
@@ -15,16 +15,23 @@ impl Brush<'_> {
         // `None` for a vertex out of view, whose edges need clipping.
         let on_screen = mesh.positions.iter().map(|position| {
             let position = position.as_dvec3();
-            nib.planes.iter().all(|plane| plane.dot(position.extend(1.0)) >= 0.0).then(|| self.projection.project(position))
+            nib.planes
+                .iter()
+                .all(|plane| plane.dot(position.extend(1.0)) >= 0.0)
+                .then(|| self.projection.project(position))
         });
-        let on_screen: Vec<Option<DVec3>> = on_screen.map(|point| point.filter(|point| point.truncate().abs().max_element() < 2e5)).collect();
+        let on_screen: Vec<Option<DVec3>> =
+            on_screen.map(|point| point.filter(|point| point.truncate().abs().max_element() < 2e5)).collect();
         for (four, indices) in placed.mesh.triangles.iter().zip(&placed.mesh.triangle_indices) {
             let facing = four.planes.linear.dot(eye.linear) + four.planes.offset * eye.offset;
             for lane in set_lanes(if placed.instance.two_sided { 0b1111 } else { facing.simd_gt(0.0).to_bitmask() }) {
                 let [a, b, c] = mesh.triangles[indices[lane] as usize].map(|index| index as usize);
                 for (from, to) in [(a, b), (b, c), (c, a)] {
-                    let clipped = || self.visible_part(&nib, mesh.positions[from].as_dvec3(), mesh.positions[to].as_dvec3());
-                    if let Some(ends) = on_screen[from].zip(on_screen[to]).map(Into::into).or_else(|| Some(clipped()?.0)) {
+                    let clipped =
+                        || self.visible_part(&nib, mesh.positions[from].as_dvec3(), mesh.positions[to].as_dvec3());
+                    if let Some(ends) =
+                        on_screen[from].zip(on_screen[to]).map(Into::into).or_else(|| Some(clipped()?.0))
+                    {
                         self.polyline(&nib, &ends, false);
                     }
                 }

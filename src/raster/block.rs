@@ -49,7 +49,10 @@ impl Edge {
 
     #[inline(always)]
     fn shuts_out(&self, block: Rect) -> bool {
-        self.at(if self.across > 0 { block.right - 1 } else { block.left }, if self.down > 0 { block.bottom - 1 } else { block.top }) < 0
+        self.at(
+            if self.across > 0 { block.right - 1 } else { block.left },
+            if self.down > 0 { block.bottom - 1 } else { block.top },
+        ) < 0
     }
 
     /// For the block's first four pixels. Far from the edge only the sign matters, so the size can be cut down.
@@ -71,16 +74,30 @@ fn four<T>(values: &mut [T], offset: usize) -> &mut [T; 4] {
 impl Pass<'_> {
     /// Draws one lane of `setup`. `label` is its colour if it has just one, and otherwise its corners.
     #[inline(never)]
-    pub fn fill<const N: usize, S: Shader<N>>(&mut self, setup: &Setup, lane: usize, corners: &[Vertex; 3], label: u32, shader: &mut S) {
+    pub fn fill<const N: usize, S: Shader<N>>(
+        &mut self,
+        setup: &Setup,
+        lane: usize,
+        corners: &[Vertex; 3],
+        label: u32,
+        shader: &mut S,
+    ) {
         let of = |values: &f32x4| values.as_array()[lane % 4];
-        let snapped = |corner: usize| [i64::from((of(&setup.x[corner]) * SUBPIXELS) as i32), i64::from((of(&setup.y[corner]) * SUBPIXELS) as i32)];
+        let snapped = |corner: usize| {
+            [i64::from((of(&setup.x[corner]) * SUBPIXELS) as i32), i64::from((of(&setup.y[corner]) * SUBPIXELS) as i32)]
+        };
         let [a, b, c] = [snapped(0), snapped(1), snapped(2)];
         let area = (c[0] - a[0]) * (b[1] - a[1]) - (c[1] - a[1]) * (b[0] - a[0]);
         if area <= 0 {
             return;
         }
         let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
-        let bounds = Rect { left: of(&setup.left) as i32, top: of(&setup.top) as i32, right: of(&setup.right) as i32 + 1, bottom: of(&setup.bottom) as i32 + 1 };
+        let bounds = Rect {
+            left: of(&setup.left) as i32,
+            top: of(&setup.top) as i32,
+            right: of(&setup.right) as i32 + 1,
+            bottom: of(&setup.bottom) as i32 + 1,
+        };
         let bounds = bounds.intersect(self.scissor);
         let (anchor, depth) = ([of(&setup.x[0]), of(&setup.y[0])], setup.depth_plane().lane(lane));
         let slopes = self.slopes::<N, S>(corners, &edges, area);
@@ -88,10 +105,19 @@ impl Pass<'_> {
         while top < bounds.bottom {
             let mut left = bounds.left;
             while left < bounds.right {
-                let block = Rect { left, top, right: bounds.right.min(left + SIDE), bottom: bounds.bottom.min(top + SIDE) };
+                let block =
+                    Rect { left, top, right: bounds.right.min(left + SIDE), bottom: bounds.bottom.min(top + SIDE) };
                 if block == bounds || !edges.iter().any(|edge| edge.shuts_out(block)) {
                     let flat_color = (N == 0).then_some(label);
-                    let count = cover(self.canvas, &mut self.scratch.groups, block, &edges, (anchor, &depth), flat_color, shader.writes());
+                    let count = cover(
+                        self.canvas,
+                        &mut self.scratch.groups,
+                        block,
+                        &edges,
+                        (anchor, &depth),
+                        flat_color,
+                        shader.writes(),
+                    );
                     self.shade_groups(count, &slopes, &depth, label, shader);
                 }
                 left += SIDE;
@@ -103,7 +129,12 @@ impl Pass<'_> {
     /// With perspective it is a value over w that changes evenly across the screen, so those are the slopes, and
     /// the last part of the last varying is left to carry 1/w itself.
     #[inline(always)]
-    fn slopes<const N: usize, S: Shader<N>>(&self, corners: &[Vertex; 3], [_, second, third]: &[Edge; 3], area: i64) -> Slopes<N> {
+    fn slopes<const N: usize, S: Shader<N>>(
+        &self,
+        corners: &[Vertex; 3],
+        [_, second, third]: &[Edge; 3],
+        area: i64,
+    ) -> Slopes<N> {
         let per_area = 1.0 / area as f32;
         let mut slopes = [[[f32x4::ZERO; 3]; 4]; N];
         for (group, slopes) in slopes.iter_mut().enumerate() {
@@ -115,14 +146,25 @@ impl Pass<'_> {
             let across = (ab * second.across as i32 as f32 + ac * third.across as i32 as f32) * per_area;
             let down = (ab * second.down as i32 as f32 + ac * third.down as i32 as f32) * per_area;
             for (part, slope) in slopes.iter_mut().enumerate() {
-                *slope = [f32x4::splat(a.as_array()[part]), f32x4::splat(across.as_array()[part]), f32x4::splat(down.as_array()[part])];
+                *slope = [
+                    f32x4::splat(a.as_array()[part]),
+                    f32x4::splat(across.as_array()[part]),
+                    f32x4::splat(down.as_array()[part]),
+                ];
             }
         }
         Slopes(slopes)
     }
 
     #[inline(always)]
-    fn shade_groups<const N: usize, S: Shader<N>>(&mut self, count: usize, Slopes(slopes): &Slopes<N>, depth: &DepthPlane, label: u32, shader: &mut S) {
+    fn shade_groups<const N: usize, S: Shader<N>>(
+        &mut self,
+        count: usize,
+        Slopes(slopes): &Slopes<N>,
+        depth: &DepthPlane,
+        label: u32,
+        shader: &mut S,
+    ) {
         let groups = &*self.scratch.groups;
         for at in 0..count.min(GROUPS) {
             let (offset, passed, dx, dy) = (groups.offsets[at], groups.passed[at], groups.dx[at], groups.dy[at]);
@@ -145,7 +187,9 @@ impl Pass<'_> {
                 };
                 fragments.varyings.as_flattened_mut().iter_mut().for_each(|value| *value *= w);
                 // The quotient rule, for u and v.
-                let step = |group: usize, way: usize| (slopes[group][3][way] - fragments.varyings[group][3] * w_slopes[way]) * w;
+                let step = |group: usize, way: usize| {
+                    (slopes[group][3][way] - fragments.varyings[group][3] * w_slopes[way]) * w
+                };
                 fragments.uv_steps = [[step(0, 1), step(1, 1)], [step(0, 2), step(1, 2)]];
             }
             let pixels = shader.fragments(&fragments);
@@ -160,14 +204,30 @@ impl Pass<'_> {
 /// Finds the block's pixels that are inside and pass the depth test. They get `flat_color` if there is one, and are
 /// otherwise listed in `groups`. No branch depends on the pixels, since a wrong guess costs more than a group does.
 #[inline(always)]
-fn cover(canvas: &mut Canvas, groups: &mut Groups, block: Rect, edges: &[Edge; 3], (anchor, depth): ([f32; 2], &DepthPlane), flat_color: Option<u32>, writes: bool) -> usize {
-    let steps = |step: fn(&Edge) -> i64| [i32x4::splat(step(&edges[0]) as i32), i32x4::splat(step(&edges[1]) as i32), i32x4::splat(step(&edges[2]) as i32)];
+fn cover(
+    canvas: &mut Canvas,
+    groups: &mut Groups,
+    block: Rect,
+    edges: &[Edge; 3],
+    (anchor, depth): ([f32; 2], &DepthPlane),
+    flat_color: Option<u32>,
+    writes: bool,
+) -> usize {
+    let steps = |step: fn(&Edge) -> i64| {
+        [
+            i32x4::splat(step(&edges[0]) as i32),
+            i32x4::splat(step(&edges[1]) as i32),
+            i32x4::splat(step(&edges[2]) as i32),
+        ]
+    };
     let (across, down) = (steps(|edge| 4 * edge.across), steps(|edge| edge.down));
     let mut row_values = [edges[0].first_four(block), edges[1].first_four(block), edges[2].first_four(block)];
     let first_dx = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + (block.left as f32 - anchor[0]);
-    let (end_dx, mut dy) = (f32x4::splat(block.right as f32 - anchor[0]), f32x4::splat(block.top as f32 + 0.5 - anchor[1]));
+    let (end_dx, mut dy) =
+        (f32x4::splat(block.right as f32 - anchor[0]), f32x4::splat(block.top as f32 + 0.5 - anchor[1]));
     let (stride, mut row_offset) = (canvas.width as usize, canvas.offset(block.left, block.top));
-    let (length, color) = (((block.right - block.left) as usize).next_multiple_of(4), u32x4::splat(flat_color.unwrap_or(0)));
+    let (length, color) =
+        (((block.right - block.left) as usize).next_multiple_of(4), u32x4::splat(flat_color.unwrap_or(0)));
     let mut count = 0;
     for _ in block.top..block.bottom {
         let (mut values, mut dx, mut offset, row_depth) = (row_values, first_dx, row_offset, depth.row(dy));
@@ -187,9 +247,14 @@ fn cover(canvas: &mut Canvas, groups: &mut Groups, block: Rect, edges: &[Edge; 3
                 (groups.offsets[at], groups.passed[at], groups.dx[at], groups.dy[at]) = (offset as u32, passed, dx, dy);
                 count += usize::from(passed.to_bitmask() != 0);
             }
-            (values, dx, offset) = ([values[0] + across[0], values[1] + across[1], values[2] + across[2]], dx + 4.0, offset + 4);
+            (values, dx, offset) =
+                ([values[0] + across[0], values[1] + across[1], values[2] + across[2]], dx + 4.0, offset + 4);
         }
-        (row_values, dy, row_offset) = ([row_values[0] + down[0], row_values[1] + down[1], row_values[2] + down[2]], dy + 1.0, row_offset + stride);
+        (row_values, dy, row_offset) = (
+            [row_values[0] + down[0], row_values[1] + down[1], row_values[2] + down[2]],
+            dy + 1.0,
+            row_offset + stride,
+        );
     }
     count
 }

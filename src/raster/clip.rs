@@ -11,7 +11,8 @@ use wide::f32x4;
 pub fn clip_triangle(corners: [Vertex; 3], positions: [Vec3; 3], projection: &Projection) -> Vec<[Vertex; 3]> {
     let unprojected = f32x4::splat(OUT_OF_BOUNDS);
     let between = |(from, from_at): &(Vertex, DVec3), (to, to_at): &(Vertex, DVec3), t: f64| {
-        let varyings = std::array::from_fn(|group| from.varyings[group] + (to.varyings[group] - from.varyings[group]) * t as f32);
+        let varyings =
+            std::array::from_fn(|group| from.varyings[group] + (to.varyings[group] - from.varyings[group]) * t as f32);
         (Vertex { screen: unprojected, varyings }, from_at + (to_at - from_at) * t)
     };
     let planes = projection.frustum(Rect::of_size(0, 0), f64::from(GUARD_BAND) - 1.0);
@@ -24,7 +25,8 @@ pub fn clip_triangle(corners: [Vertex; 3], positions: [Vec3; 3], projection: &Pr
         }
         vertex
     };
-    let polygon: Vec<Vertex> = clip_polygon(polygon, &planes, |(_, at)| *at, between).into_iter().map(on_screen).collect();
+    let polygon: Vec<Vertex> =
+        clip_polygon(polygon, &planes, |(_, at)| *at, between).into_iter().map(on_screen).collect();
     let fan = (2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]);
     fan.filter(|piece| piece.iter().all(|corner| corner.screen.is_finite().all())).collect()
 }

@@ -57,7 +57,9 @@ impl Rasterizer {
         // Lighting a pixel costs far more than testing its depth, so rounded solids go nearest first and hide more.
         // Flat faces can tie exactly, so they keep the script's order.
         let mut nearest_first: Vec<u64> = Vec::new();
-        let waits = |placed: &Placed| placed.instance.shading != Shading::Flat && placed.instance.solid.is_some_and(|solid| solid.is_curved());
+        let waits = |placed: &Placed| {
+            placed.instance.shading != Shading::Flat && placed.instance.solid.is_some_and(|solid| solid.is_curved())
+        };
         let opaque = || layer.surfaces().filter(|placed| !placed.is_translucent());
         for placed in opaque().filter(waits) {
             let centre = layer.camera.world_to_screen * placed.item.model.translation.extend(1.0);
@@ -86,9 +88,14 @@ impl Rasterizer {
             && (material.texture.is_none() && material.reflect == 0.0 && placed.mesh.mesh.colors.is_empty());
         let shadows: &dyn Visibility = if scene.shadows { &self.shadows } else { &Unshadowed };
         // The back of a surface is the front of the same surface wound the other way.
-        for reversed in [false, true].into_iter().filter(|reversed| placed.is_two_sided() || *reversed == placed.instance.mirrored) {
+        for reversed in
+            [false, true].into_iter().filter(|reversed| placed.is_two_sided() || *reversed == placed.instance.mirrored)
+        {
             match placed.instance.shading {
-                _ if !is_plain => pass.run(reversed, &mut GeneralShader::new(scene, placed, &self.lighting, reversed, shadows, &mut output)),
+                _ if !is_plain => pass.run(
+                    reversed,
+                    &mut GeneralShader::new(scene, placed, &self.lighting, reversed, shadows, &mut output),
+                ),
                 Shading::Flat => pass.run(reversed, &mut FlatShader::lit(&placed, &self.lighting, reversed)),
                 _ => pass.run(reversed, &mut SmoothShader::new(&placed, &self.lighting, reversed)),
             }

@@ -36,7 +36,11 @@ pub struct Scratch {
 impl Default for Scratch {
     fn default() -> Self {
         let unset = [f32x4::ZERO; MAX_VERTICES];
-        Self { vertices: Box::new(Vertices { screen: unset, varyings: [unset; MAX_VARYINGS] }), queue: bytemuck::zeroed_box(), groups: bytemuck::zeroed_box() }
+        Self {
+            vertices: Box::new(Vertices { screen: unset, varyings: [unset; MAX_VARYINGS] }),
+            queue: bytemuck::zeroed_box(),
+            groups: bytemuck::zeroed_box(),
+        }
     }
 }
 
@@ -63,7 +67,13 @@ pub fn gather(from: &[f32x4; MAX_VERTICES], triangles: &[[u8; 4]; 4], corner: us
 impl<'a> Pass<'a> {
     /// `None` when the mesh is wholly out of view.
     #[inline]
-    pub fn new(mesh: &'a ClusteredMesh, projection: &'a Projection, scissor: Rect, canvas: &'a mut Canvas, scratch: &'a mut Scratch) -> Option<Self> {
+    pub fn new(
+        mesh: &'a ClusteredMesh,
+        projection: &'a Projection,
+        scissor: Rect,
+        canvas: &'a mut Canvas,
+        scratch: &'a mut Scratch,
+    ) -> Option<Self> {
         let (mut cutting, mut cutting_count) = ([Vec4::ZERO; 5], 0);
         let (centre, radius) = (mesh.bounds.centre.as_dvec3().extend(1.0), f64::from(mesh.bounds.radius));
         for plane in projection.frustum(scissor, 1.0) {
@@ -75,7 +85,16 @@ impl<'a> Pass<'a> {
                 return None;
             }
         }
-        (!scissor.is_empty()).then_some(Self { mesh, projection, scissor, canvas, scratch, cutting, cutting_count, first_four: 0 })
+        (!scissor.is_empty()).then_some(Self {
+            mesh,
+            projection,
+            scissor,
+            canvas,
+            scratch,
+            cutting,
+            cutting_count,
+            first_four: 0,
+        })
     }
 
     /// Draws the triangles that run counter-clockwise on screen, or with `reversed` the others.
@@ -101,7 +120,12 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn transform<const N: usize, S: Shader<N>>(&mut self, cluster: &Cluster, [x, y, depth, w, near]: &[Row; 5], shader: &S) {
+    fn transform<const N: usize, S: Shader<N>>(
+        &mut self,
+        cluster: &Cluster,
+        [x, y, depth, w, near]: &[Row; 5],
+        shader: &S,
+    ) {
         let out = &mut *self.scratch.vertices;
         for (four, at) in cluster.vertices.clone().zip((0..MAX_VERTICES).step_by(4)) {
             let vertices = &self.mesh.vertices[four];
@@ -123,7 +147,13 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn draw_triangles<const N: usize, S: Shader<N>>(&mut self, cluster: &Cluster, eye: DVec4, reversed: bool, shader: &mut S) {
+    fn draw_triangles<const N: usize, S: Shader<N>>(
+        &mut self,
+        cluster: &Cluster,
+        eye: DVec4,
+        reversed: bool,
+        shader: &mut S,
+    ) {
         let eye = Row::splat(eye);
         let order = if reversed { [0, 2, 1] } else { [0, 1, 2] };
         let scissor = tiny::Bounds::new(self.scissor, self.canvas.width);
@@ -134,13 +164,18 @@ impl<'a> Pass<'a> {
                 continue;
             }
             let screen = &self.scratch.vertices.screen;
-            let corners = [gather(screen, &four.corners, 0), gather(screen, &four.corners, order[1]), gather(screen, &four.corners, order[2])];
+            let corners = [
+                gather(screen, &four.corners, 0),
+                gather(screen, &four.corners, order[1]),
+                gather(screen, &four.corners, order[2]),
+            ];
             let setup = Setup::new(&corners);
             let (wild, small, large) = setup.classify(facing, &scissor);
             if (wild | small | large).to_bitmask() == 0 {
                 continue;
             }
-            let labels: u32x4 = if N == 0 { shader.face_colors(four.planes.linear) } else { bytemuck::cast(four.corners) };
+            let labels: u32x4 =
+                if N == 0 { shader.face_colors(four.planes.linear) } else { bytemuck::cast(four.corners) };
             if small.to_bitmask() != 0 {
                 self.scratch.queue.add::<N>(&setup, small, labels, &scissor);
                 if self.scratch.queue.is_nearly_full() {
@@ -148,14 +183,29 @@ impl<'a> Pass<'a> {
                 }
             }
             if (wild | large).to_bitmask() != 0 {
-                self.draw_large(setup, [wild, large].map(|lanes| lanes.to_bitmask()), &four.corners, labels, order, shader);
+                self.draw_large(
+                    setup,
+                    [wild, large].map(|lanes| lanes.to_bitmask()),
+                    &four.corners,
+                    labels,
+                    order,
+                    shader,
+                );
             }
         }
         self.drain_queue(order, shader);
     }
 
     #[inline(never)]
-    fn draw_large<const N: usize, S: Shader<N>>(&mut self, setup: Setup, [wild, large]: [u32; 2], triangles: &[[u8; 4]; 4], labels: u32x4, order: [usize; 3], shader: &mut S) {
+    fn draw_large<const N: usize, S: Shader<N>>(
+        &mut self,
+        setup: Setup,
+        [wild, large]: [u32; 2],
+        triangles: &[[u8; 4]; 4],
+        labels: u32x4,
+        order: [usize; 3],
+        shader: &mut S,
+    ) {
         for lane in set_lanes(wild | large) {
             let places = order.map(|corner| usize::from(triangles[lane][corner]) % MAX_VERTICES);
             let mut corners = [Vertex::default(); 3];

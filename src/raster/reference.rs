@@ -30,7 +30,8 @@ pub fn for_each_pixel(corners: [Vec3; 3], width: u32, height: u32, mut visit: im
             let centre = I64Vec2::new(x, y) * 16 + 8;
             let edges = [(b, c), (c, a), (a, b)];
             let sides = edges.map(|(from, to)| edge_function(from, to, centre));
-            let is_inside = sides.iter().zip(edges).all(|(side, (from, to))| *side > 0 || (*side == 0 && is_top_or_left(from, to)));
+            let is_inside =
+                sides.iter().zip(edges).all(|(side, (from, to))| *side > 0 || (*side == 0 && is_top_or_left(from, to)));
             visit(x as i32, y as i32, Vec3::from_array(sides.map(|side| side as f32)) / area as f32, is_inside);
         }
     }

@@ -57,7 +57,16 @@ impl Setup {
         const NUDGE: f32 = 0.5 / SUBPIXELS;
         let (first, last) = (|low: f32x4| round(low - NUDGE), |high: f32x4| round(high - (1.0 + NUDGE)));
         let area = (x[2] - x[0]) * (y[1] - y[0]) - (y[2] - y[0]) * (x[1] - x[0]);
-        Self { x, y, left: first(x_low), right: last(x_high), top: first(y_low), bottom: last(y_high), area, exact: *corners }
+        Self {
+            x,
+            y,
+            left: first(x_low),
+            right: last(x_high),
+            top: first(y_low),
+            bottom: last(y_high),
+            area,
+            exact: *corners,
+        }
     }
 
     /// Sorts the `wanted` triangles into those that need clipping, the tiny and the large. Most cover no pixel's
@@ -101,6 +110,12 @@ impl DepthPlane {
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Self {
         let of = |values: &f32x4| f32x4::splat(values.as_array()[lane % 4]);
-        Self { origin: of(&self.origin), across: of(&self.across), down: of(&self.down), low: of(&self.low), high: of(&self.high) }
+        Self {
+            origin: of(&self.origin),
+            across: of(&self.across),
+            down: of(&self.down),
+            low: of(&self.low),
+            high: of(&self.high),
+        }
     }
 }

@@ -28,7 +28,14 @@ impl<const N: usize> Default for Fragments<N> {
     #[inline(always)]
     fn default() -> Self {
         let zero = f32x4::ZERO;
-        Self { varyings: [[zero; 4]; N], uv_steps: [[zero; 2]; 2], lanes: 0, depths: zero, offsets: [0; 4], triangles: [0; 4] }
+        Self {
+            varyings: [[zero; 4]; N],
+            uv_steps: [[zero; 2]; 2],
+            lanes: 0,
+            depths: zero,
+            offsets: [0; 4],
+            triangles: [0; 4],
+        }
     }
 }
 
@@ -122,7 +129,11 @@ pub struct SmoothShader<'a> {
 
 impl<'a> SmoothShader<'a> {
     pub fn new(placed: &Placed, lighting: &'a Lighting, reversed: bool) -> Self {
-        Self { to_world: normals_to_world(placed, reversed), lighting, is_gouraud: placed.instance.shading == Shading::Gouraud }
+        Self {
+            to_world: normals_to_world(placed, reversed),
+            lighting,
+            is_gouraud: placed.instance.shading == Shading::Gouraud,
+        }
     }
 }
 
@@ -167,7 +178,14 @@ impl Placed<'_> {
 }
 
 impl<'a, 'b> GeneralShader<'a, 'b> {
-    pub fn new(scene: &'a Scene, placed: Placed<'a>, lighting: &'a Lighting, reversed: bool, shadows: &'a dyn Visibility, output: &'a mut Output<'b>) -> Self {
+    pub fn new(
+        scene: &'a Scene,
+        placed: Placed<'a>,
+        lighting: &'a Lighting,
+        reversed: bool,
+        shadows: &'a dyn Visibility,
+        output: &'a mut Output<'b>,
+    ) -> Self {
         let model = &placed.item.model;
         Self {
             scene,
@@ -193,14 +211,16 @@ impl Shader<3> for GeneralShader<'_, '_> {
         let (mut uvs, mut color) = ([Vec2::ZERO; 4], Vec3x4::splat(Vec3::ONE));
         if self.is_textured() {
             let own = |lane: usize| mesh.uvs.get(indices[lane] as usize).copied();
-            uvs = [0, 1, 2, 3].map(|lane| self.surface.uv(own(lane), vertices.positions.lane(lane), position.lane(lane)));
+            uvs =
+                [0, 1, 2, 3].map(|lane| self.surface.uv(own(lane), vertices.positions.lane(lane), position.lane(lane)));
         }
         if !mesh.colors.is_empty() {
             color = Vec3x4::from_lanes(indices.map(|index| mesh.colors[index as usize]));
         }
         if self.shading == Shading::Gouraud {
             let to_eye = self.surface.lighting.to_eye(position);
-            let points = SurfacePoints { position, normal, to_eye, color, uv: [zero; 2], uv_steps: [[zero; 2]; 2], lanes: 0 };
+            let points =
+                SurfacePoints { position, normal, to_eye, color, uv: [zero; 2], uv_steps: [[zero; 2]; 2], lanes: 0 };
             let lit = self.surface.light(&points, self.shadows);
             normal = capped(lit.body + lit.gloss);
         }
@@ -212,14 +232,24 @@ impl Shader<3> for GeneralShader<'_, '_> {
         let (mesh, [first, second, third]) = (self.surface.placed.mesh, &fragments.varyings);
         let face_normal = |triangle: usize| mesh.triangles[triangle / 4].planes.linear.lane(triangle % 4);
         let normal = match self.shading {
-            Shading::Flat => self.normals_to_world.apply(Vec3x4::from_lanes(fragments.triangles.map(face_normal))).normalize(),
+            Shading::Flat => {
+                self.normals_to_world.apply(Vec3x4::from_lanes(fragments.triangles.map(face_normal))).normalize()
+            }
             Shading::Gouraud => vector(*first),
             _ => vector(*first).normalize(),
         };
         let position = vector(*second);
         let to_eye = self.surface.lighting.to_eye(position);
         let color = if mesh.mesh.colors.is_empty() { Vec3x4::splat(Vec3::ONE) } else { vector(*third) };
-        let points = SurfacePoints { position, normal, to_eye, color, uv: [first[3], second[3]], uv_steps: fragments.uv_steps, lanes: fragments.lanes };
+        let points = SurfacePoints {
+            position,
+            normal,
+            to_eye,
+            color,
+            uv: [first[3], second[3]],
+            uv_steps: fragments.uv_steps,
+            lanes: fragments.lanes,
+        };
         let lit = match self.shading {
             Shading::Gouraud => Lit { body: normal, gloss: Vec3x4::default() },
             _ => self.surface.light(&points, self.shadows),
@@ -234,8 +264,17 @@ impl Shader<3> for GeneralShader<'_, '_> {
         if let Output::Fragments(_, collect) = self.output {
             for lane in set_lanes(fragments.lanes) {
                 let (place, of) = (fragments.triangles[lane], |values: f32x4| values.as_array()[lane]);
-                let (offset, triangle, color) = (fragments.offsets[lane], mesh.triangle_indices[place / 4][place % 4], shaded.color.lane(lane));
-                collect(&Fragment { offset, depth: of(fragments.depths), triangle, color, through: of(shaded.through), points: &points, lane });
+                let (offset, triangle, color) =
+                    (fragments.offsets[lane], mesh.triangle_indices[place / 4][place % 4], shaded.color.lane(lane));
+                collect(&Fragment {
+                    offset,
+                    depth: of(fragments.depths),
+                    triangle,
+                    color,
+                    through: of(shaded.through),
+                    points: &points,
+                    lane,
+                });
             }
         }
         to_pixels(shaded.color)

@@ -62,12 +62,22 @@ fn regions(layer: &Layer) -> Vec<Region> {
 /// The views that a light needs, each with whether it is the finest.
 fn views(light: &Light, regions: &[Region]) -> Vec<(LookAt, bool)> {
     let (vector, widest) = (light.vector.as_dvec3(), regions.last().map_or(1.0, |(_, radius)| *radius));
-    let look = |eye: DVec3, aim: DVec3, lens: Lens| LookAt { eye, aim, up: DVec3::Y, lens, shift: DVec2::ZERO, near: widest * 1e-5 };
+    let look = |eye: DVec3, aim: DVec3, lens: Lens| LookAt {
+        eye,
+        aim,
+        up: DVec3::Y,
+        lens,
+        shift: DVec2::ZERO,
+        near: widest * 1e-5,
+    };
     let mut views = Vec::new();
     for (centre, radius) in regions.iter().copied() {
         let distance = vector.distance(centre);
         if !light.is_point {
-            views.push((look(centre + vector * 3.0 * widest, centre, Lens::Orthographic(2.0 * radius)), views.is_empty()));
+            views.push((
+                look(centre + vector * 3.0 * widest, centre, Lens::Orthographic(2.0 * radius)),
+                views.is_empty(),
+            ));
         } else if distance > 1.2 * radius {
             let focal = (distance * distance - radius * radius).sqrt() / (2.0 * radius);
             views.push((look(vector, centre, Lens::Focal(focal)), views.is_empty()));
@@ -88,7 +98,8 @@ impl ShadowMaps {
         let views: Vec<_> = layer.scene.lights.iter().map(|light| views(light, &regions)).collect();
         let has_veil = layer.surfaces().any(|placed| placed.is_translucent());
         let viewport = layer.camera.viewport;
-        let on_screen = (viewport.right - viewport.left).max(viewport.bottom - viewport.top) as usize / layer.scene.antialias as usize;
+        let on_screen = (viewport.right - viewport.left).max(viewport.bottom - viewport.top) as usize
+            / layer.scene.antialias as usize;
         let quarters: usize = views.iter().flatten().map(|(_, is_finest)| if *is_finest { 4 } else { 1 }).sum();
         let affordable = (4 * BUDGET / (quarters.max(1) * if has_veil { 3 } else { 1 })).isqrt();
         let finest_side = (on_screen * 5 / 2).clamp(1024, 3072).min(affordable) as u32;
@@ -98,13 +109,22 @@ impl ShadowMaps {
                 let (camera, texel) = light_camera(look, side);
                 let mut cast = |canvas: &mut Canvas, translucent: bool| {
                     canvas.reset(side, side, 1_f32.to_bits());
-                    layer.surfaces().filter(|placed| placed.is_translucent() == translucent).for_each(|placed| cast(&placed, &camera, canvas, scratch));
+                    layer
+                        .surfaces()
+                        .filter(|placed| placed.is_translucent() == translucent)
+                        .for_each(|placed| cast(&placed, &camera, canvas, scratch));
                 };
                 cast(&mut self.canvas, false);
                 let mut veil = has_veil.then(Canvas::default);
                 veil.iter_mut().for_each(|veil| cast(veil, true));
                 let depth = std::mem::replace(&mut self.canvas.depth, spare.pop().unwrap_or_default());
-                ShadowMap { side, depth, veil, rows: [0, 1, 2, 3].map(|row| Row::splat(camera.world_to_screen.row(row))), texel }
+                ShadowMap {
+                    side,
+                    depth,
+                    veil,
+                    rows: [0, 1, 2, 3].map(|row| Row::splat(camera.world_to_screen.row(row))),
+                    texel,
+                }
             });
             let maps = maps.collect();
             self.of_light.push(maps);
@@ -125,7 +145,12 @@ fn light_camera(mut look: LookAt, side: u32) -> (Camera, f32) {
             1.0 / *length
         }
     };
-    let setup = CameraSetup { viewport: [DVec2::ZERO, DVec2::splat(side)], window: None, look_at: Some(look), is_overlay: false };
+    let setup = CameraSetup {
+        viewport: [DVec2::ZERO, DVec2::splat(side)],
+        window: None,
+        look_at: Some(look),
+        is_overlay: false,
+    };
     (setup.camera(Fit::new(DVec2::splat(side), DVec2::splat(side)), Orbit::default()), texel as f32)
 }
 
@@ -152,10 +177,16 @@ impl ShadowMap {
         let (first, depth) = ((y as usize - 1) * self.side as usize + x as usize - 1, f32x4::splat(depth));
         let mut shaded = f32x4::ZERO;
         for (row, weight) in weights(y).into_iter().take(3).enumerate() {
-            let four = |values: &[f32]| f32x4::from_array(*values[first + row * self.side as usize..].first_chunk().expect("the canvas is padded"));
+            let four = |values: &[f32]| {
+                f32x4::from_array(
+                    *values[first + row * self.side as usize..].first_chunk().expect("the canvas is padded"),
+                )
+            };
             let mut blocked = four(&self.depth).simd_gt(depth) & f32x4::ONE;
             if let Some(veil) = &self.veil {
-                blocked = blocked.fast_max(four(&veil.depth).simd_gt(depth) & (f32x4::ONE - four(bytemuck::cast_slice(&veil.color))));
+                blocked = blocked.fast_max(
+                    four(&veil.depth).simd_gt(depth) & (f32x4::ONE - four(bytemuck::cast_slice(&veil.color))),
+                );
             }
             shaded += blocked * weight;
         }

@@ -27,7 +27,13 @@ pub struct Bounds {
 impl Bounds {
     pub fn new(rect: Rect, canvas_width: u32) -> Self {
         let of = |value: i32| f32x4::splat(value as f32);
-        Self { left: of(rect.left), right: of(rect.right - 1), top: of(rect.top), bottom: of(rect.bottom - 1), stride: u32x4::splat(canvas_width) }
+        Self {
+            left: of(rect.left),
+            right: of(rect.right - 1),
+            top: of(rect.top),
+            bottom: of(rect.bottom - 1),
+            stride: u32x4::splat(canvas_width),
+        }
     }
 }
 
@@ -93,10 +99,12 @@ impl Queue {
         let mut row_offsets = whole(top) * scissor.stride + whole(left);
         let (mut slots, mut count) = (self.slots, self.count);
         loop {
-            let (mut edges, mut offsets, mut dx, mut remaining) = (row_edges, row_offsets, x - setup.x[0], columns | (rows & f32x4::splat(-0.0)));
+            let (mut edges, mut offsets, mut dx, mut remaining) =
+                (row_edges, row_offsets, x - setup.x[0], columns | (rows & f32x4::splat(-0.0)));
             let row_depth = depth.row(dy);
             loop {
-                let outside = (edges[0] | edges[1] | edges[2] | remaining).to_bits().cast_signed().to_bitmask() as usize % 16;
+                let outside =
+                    (edges[0] | edges[1] | edges[2] | remaining).to_bits().cast_signed().to_bitmask() as usize % 16;
                 let slot = slots % SLOTS;
                 (self.offsets[slot], self.depths[slot], self.labels[slot]) = (offsets, depth.at(row_depth, dx), labels);
                 if N > 0 {
@@ -110,13 +118,15 @@ impl Queue {
                 if all_negative(remaining) {
                     break;
                 }
-                (edges, offsets, dx) = ([edges[0] + a.1, edges[1] + b.1, edges[2] + c.1], offsets + u32x4::splat(1), dx + 1.0);
+                (edges, offsets, dx) =
+                    ([edges[0] + a.1, edges[1] + b.1, edges[2] + c.1], offsets + u32x4::splat(1), dx + 1.0);
             }
             rows -= f32x4::ONE;
             if all_negative(rows) {
                 break;
             }
-            (row_edges, row_offsets, dy) = ([row_edges[0] + a.2, row_edges[1] + b.2, row_edges[2] + c.2], row_offsets + scissor.stride, dy + 1.0);
+            (row_edges, row_offsets, dy) =
+                ([row_edges[0] + a.2, row_edges[1] + b.2, row_edges[2] + c.2], row_offsets + scissor.stride, dy + 1.0);
         }
         (self.slots, self.count) = (slots, count);
     }
@@ -162,10 +172,23 @@ impl Pass<'_> {
         let last = queue.covered[passed - 1];
         queue.covered[passed..passed + 3].fill(last);
         let queue = &*self.scratch.queue;
-        for (at, [a, b, c, d]) in queue.covered[..passed.next_multiple_of(4)].as_chunks().0.iter().copied().enumerate() {
-            let of = |slots: &[f32x4; SLOTS]| f32x4::from_array([sample(slots, a), sample(slots, b), sample(slots, c), sample(slots, d)]);
-            let triangles: [[u8; 4]; 4] = [sample(&queue.labels, a), sample(&queue.labels, b), sample(&queue.labels, c), sample(&queue.labels, d)];
-            let offsets: [u32; 4] = [sample(&queue.offsets, a), sample(&queue.offsets, b), sample(&queue.offsets, c), sample(&queue.offsets, d)];
+        for (at, [a, b, c, d]) in queue.covered[..passed.next_multiple_of(4)].as_chunks().0.iter().copied().enumerate()
+        {
+            let of = |slots: &[f32x4; SLOTS]| {
+                f32x4::from_array([sample(slots, a), sample(slots, b), sample(slots, c), sample(slots, d)])
+            };
+            let triangles: [[u8; 4]; 4] = [
+                sample(&queue.labels, a),
+                sample(&queue.labels, b),
+                sample(&queue.labels, c),
+                sample(&queue.labels, d),
+            ];
+            let offsets: [u32; 4] = [
+                sample(&queue.offsets, a),
+                sample(&queue.offsets, b),
+                sample(&queue.offsets, c),
+                sample(&queue.offsets, d),
+            ];
             let fragments = Fragments {
                 lanes: (1 << (passed - 4 * at).min(4)) - 1,
                 depths: of(&queue.depths),
@@ -175,7 +198,9 @@ impl Pass<'_> {
             };
             let pixels = shader.fragments(&fragments).to_array();
             if writes {
-                for (offset, pixel) in offsets.into_iter().zip(pixels).take(if S::IS_GENERAL { passed - 4 * at } else { 4 }) {
+                for (offset, pixel) in
+                    offsets.into_iter().zip(pixels).take(if S::IS_GENERAL { passed - 4 * at } else { 4 })
+                {
                     self.canvas.color[offset as usize] = pixel;
                 }
             }
@@ -184,9 +209,16 @@ impl Pass<'_> {
 
     /// Weighs the three corners' varyings together.
     #[inline(always)]
-    fn blend<const N: usize, S: Shader<N>>(&self, triangles: &[[u8; 4]; 4], order: [usize; 3], mut weights: [f32x4; 2], shader: &S) -> Fragments<N> {
+    fn blend<const N: usize, S: Shader<N>>(
+        &self,
+        triangles: &[[u8; 4]; 4],
+        order: [usize; 3],
+        mut weights: [f32x4; 2],
+        shader: &S,
+    ) -> Fragments<N> {
         let vertices = &self.scratch.vertices;
-        let corners = |from| [gather(from, triangles, 0), gather(from, triangles, order[1]), gather(from, triangles, order[2])];
+        let corners =
+            |from| [gather(from, triangles, 0), gather(from, triangles, order[1]), gather(from, triangles, order[2])];
         let mut fragments = Fragments::default();
         if S::IS_GENERAL && self.projection.has_perspective {
             // Nearer corners fill more of the screen than their share. Their depth is 1/w, which undoes that.
@@ -203,7 +235,8 @@ impl Pass<'_> {
         }
         if S::IS_GENERAL && shader.is_textured() {
             // Over so few pixels, the ratio of the areas tells how far the texture is shrunk.
-            let area = |x: [f32x4; 3], y: [f32x4; 3]| ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])).abs();
+            let area =
+                |x: [f32x4; 3], y: [f32x4; 3]| ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])).abs();
             let part = |from, part: usize| corners(from).map(|corner| corner[part]);
             let on_screen = area(part(&vertices.screen, 0), part(&vertices.screen, 1)) + 1e-6;
             let step = (area(part(&vertices.varyings[0], 3), part(&vertices.varyings[1], 3)) / on_screen).sqrt();

@@ -59,7 +59,11 @@ impl FragmentLists {
         // Only thousands of panes over every sample of one row get this far.
         if self.nodes.len() < 2 * MOST_FRAGMENTS {
             let next = std::mem::replace(&mut self.heads[sample], self.nodes.len() as u32);
-            self.nodes.push(Node { depth: fragment.depth, layer: (fragment.color / 255.0).extend(fragment.through), next });
+            self.nodes.push(Node {
+                depth: fragment.depth,
+                layer: (fragment.color / 255.0).extend(fragment.through),
+                next,
+            });
         }
     }
 
@@ -67,8 +71,12 @@ impl FragmentLists {
         let mut list: Vec<u32> = Vec::new();
         for (pixel, head) in pixels.iter_mut().zip(&self.heads).filter(|(_, head)| **head != END) {
             list.clear();
-            list.extend(std::iter::successors(Some(*head), |at| Some(self.nodes[*at as usize].next).filter(|next| *next != END)));
-            list.sort_unstable_by(|a, b| self.nodes[*a as usize].depth.total_cmp(&self.nodes[*b as usize].depth).then(a.cmp(b)));
+            list.extend(std::iter::successors(Some(*head), |at| {
+                Some(self.nodes[*at as usize].next).filter(|next| *next != END)
+            }));
+            list.sort_unstable_by(|a, b| {
+                self.nodes[*a as usize].depth.total_cmp(&self.nodes[*b as usize].depth).then(a.cmp(b))
+            });
             let blended = list.iter().fold(color::premultiplied(color::from_pixel(*pixel)), |behind, at| {
                 let layer = self.nodes[*at as usize].layer;
                 layer.with_w(1.0 - layer.w) + behind * layer.w

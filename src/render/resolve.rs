@@ -33,7 +33,9 @@ fn average(canvas: &Canvas, side: usize, image: &mut Image) {
     let reciprocal = (1_u32 << 22).div_ceil(count);
     // Each column's sum over a row of pixels, with 16 bits a channel: red and blue in one word, green and alpha in the other.
     let mut columns = vec![[0_u32; 2]; width];
-    for (pixels, rows) in image.pixels.chunks_exact_mut(image.width as usize).zip(canvas.color.chunks_exact(width * side)) {
+    for (pixels, rows) in
+        image.pixels.chunks_exact_mut(image.width as usize).zip(canvas.color.chunks_exact(width * side))
+    {
         columns.fill([0; 2]);
         for row in rows.chunks_exact(width) {
             for (sums, sample) in columns.iter_mut().zip(row) {

@@ -26,14 +26,29 @@ pub struct Stroke {
 #[derive(Clone, Debug)]
 pub enum Figure {
     /// Straight lines through each ring of points. A curve keeps the `controls` that shaped it.
-    Path { rings: Vec<Vec<DVec3>>, closed: bool, controls: Vec<DVec3> },
+    Path {
+        rings: Vec<Vec<DVec3>>,
+        closed: bool,
+        controls: Vec<DVec3>,
+    },
     /// With `angles`, only the part that runs counter-clockwise from the first to the second.
-    Ellipse { radii: DVec2, angles: Option<[f64; 2]> },
-    Dot { diameter: f64 },
-    Flood { boundary: Option<Color>, diagonal: bool },
+    Ellipse {
+        radii: DVec2,
+        angles: Option<[f64; 2]>,
+    },
+    Dot {
+        diameter: f64,
+    },
+    Flood {
+        boundary: Option<Color>,
+        diagonal: bool,
+    },
     Label(Label),
     /// Covers the unit square.
-    Image { texture: Rc<Texture>, filter: Filter },
+    Image {
+        texture: Rc<Texture>,
+        filter: Filter,
+    },
 }
 
 #[derive(Clone, Debug)]

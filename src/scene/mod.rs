@@ -154,13 +154,16 @@ impl<'a> Layer<'a> {
     pub fn placed(&self, order: usize) -> Option<Placed<'a>> {
         let item = &self.items[order];
         let Shape::Instance(instance) = &item.shape else { return None };
-        let (mesh, material) = (&self.scene.meshes[instance.mesh as usize], &self.scene.materials[instance.material as usize]);
+        let (mesh, material) =
+            (&self.scene.meshes[instance.mesh as usize], &self.scene.materials[instance.material as usize]);
         Some(Placed { order, item, instance, mesh, material })
     }
 
     /// The solids that have surfaces, which a wireframe does not.
     pub fn surfaces(self) -> impl Iterator<Item = Placed<'a>> {
-        (0..self.items.len()).filter_map(move |order| self.placed(order)).filter(|placed| placed.instance.shading != Shading::Wireframe)
+        (0..self.items.len())
+            .filter_map(move |order| self.placed(order))
+            .filter(|placed| placed.instance.shading != Shading::Wireframe)
     }
 }
 
@@ -182,7 +185,8 @@ impl Placed<'_> {
     /// The lowest and highest corner of a box around it in the world.
     pub fn world_box(&self) -> (DVec3, DVec3) {
         let (low, high, model) = (self.mesh.low.as_dvec3(), self.mesh.high.as_dvec3(), &self.item.model);
-        let (centre, reach) = (model.transform_point3((low + high) / 2.0), model.matrix3.abs() * ((high - low) / 2.0).max(DVec3::ZERO));
+        let (centre, reach) =
+            (model.transform_point3((low + high) / 2.0), model.matrix3.abs() * ((high - low) / 2.0).max(DVec3::ZERO));
         (centre - reach, centre + reach)
     }
 

@@ -24,7 +24,8 @@ impl Projection {
             (model.matrix3.transpose() * row.truncate()).extend(row.truncate().dot(model.translation) + row.w)
         };
         let [x, y, depth, w] = [0, 1, 2, 3].map(|index| to_model(camera.world_to_screen.row(index)));
-        let mut projection = Self { x, y, depth, w, near: to_model(camera.near), has_perspective: camera.has_perspective() };
+        let mut projection =
+            Self { x, y, depth, w, near: to_model(camera.near), has_perspective: camera.has_perspective() };
         projection.depth.w += Self::head_start(order) * projection.depth_unit(1.0);
         projection
     }

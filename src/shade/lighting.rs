@@ -114,7 +114,12 @@ impl Lighting {
     /// One light's part in the sum. Without `GENERAL`, every light is directional and unshadowed and V is the same
     /// everywhere. That is so in course scripts, and the compiler then drops the rest from the innermost loop.
     #[inline(always)]
-    fn arrive<const GENERAL: bool>(&self, (index, lamp): (usize, &Lamp), [position, normal, to_eye]: [Vec3x4; 3], shadows: &dyn Visibility) -> Arrival {
+    fn arrive<const GENERAL: bool>(
+        &self,
+        (index, lamp): (usize, &Lamp),
+        [position, normal, to_eye]: [Vec3x4; 3],
+        shadows: &dyn Visibility,
+    ) -> Arrival {
         let (mut to_light, mut strength) = (lamp.vector, f32x4::ONE);
         if let (true, Some(fading)) = (GENERAL, lamp.fading) {
             let offset = lamp.vector - position;
@@ -133,7 +138,14 @@ impl Lighting {
             strength *= shadows.share(index, position, normal, to_light);
             (matte, glossy) = (matte * strength, glossy * strength);
         }
-        Arrival { facing, alignment, highlight, strength, diffuse: lamp.diffuse * matte, specular: lamp.specular * glossy }
+        Arrival {
+            facing,
+            alignment,
+            highlight,
+            strength,
+            diffuse: lamp.diffuse * matte,
+            specular: lamp.specular * glossy,
+        }
     }
 
     /// Each light's part in the sum, for showing the working.
@@ -180,6 +192,9 @@ fn power(base: f32x4, exponent: u32) -> f32x4 {
 #[inline(always)]
 pub fn to_pixels(color: Vec3x4) -> u32x4 {
     // Adding 2¹⁵ leaves the whole part in the float's second byte, and rounds 9.9999 up to the 10 that it meant.
-    let byte = |channel: f32x4| ((channel & channel.simd_gt(f32x4::ZERO)).fast_min(f32x4::splat(255.0)) + 32768.0).to_bits() & u32x4::splat(0xff00);
+    let byte = |channel: f32x4| {
+        ((channel & channel.simd_gt(f32x4::ZERO)).fast_min(f32x4::splat(255.0)) + 32768.0).to_bits()
+            & u32x4::splat(0xff00)
+    };
     byte(color.x) >> 8_u32 | byte(color.y) | byte(color.z) << 8_u32 | u32x4::splat(0xff00_0000)
 }

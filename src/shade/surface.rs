@@ -55,7 +55,8 @@ impl Surface<'_> {
         let mut texels = [f32x4::ZERO; 4];
         for lane in set_lanes(points.lanes) {
             let pair = |[u, v]: [f32x4; 2]| Vec2::new(u.as_array()[lane], v.as_array()[lane]);
-            texels[lane] = mapping.texture.sample(mapping.sampler, pair(points.uv), points.uv_steps.map(pair)).to_array().into();
+            texels[lane] =
+                mapping.texture.sample(mapping.sampler, pair(points.uv), points.uv_steps.map(pair)).to_array().into();
         }
         let [x, y, z, alpha] = f32x4::transpose(texels);
         (Vec3x4 { x, y, z }, if mapping.texture.has_alpha { alpha } else { f32x4::ONE })

@@ -10,6 +10,7 @@ const GROUPS: Record<string, () => Promise<{ group: Group }>> = {
   three: () => import("./three.ts"),
   gifenc: () => import("./gifenc.ts"),
   imagemagick: () => import("./imagemagick.ts"),
+  typing: () => import("./typing.ts"),
   download: () => import("./download.ts"),
 };
 

@@ -115,7 +115,7 @@ export function few(): Model {
   return { name: "few", columns: 4, rows: 3, commands, meshes: [sphere(), torus(STEP, STEP)], files: {} };
 }
 
-function many(): Model {
+export function many(): Model {
   return { name: "many", columns: 20, rows: 20, commands: [drawSphere], meshes: [sphere()], files: {} };
 }
 

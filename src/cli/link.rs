@@ -1,0 +1,35 @@
+//! `mdl link`: packs a script and the files that it reads into a playground link.
+
+use crate::Failure;
+use crate::report::{self, Report};
+use crate::script::Script;
+use crate::view::ViewOptions;
+use mdl_playground::link::{self, Link};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The .mdl file
+    script: PathBuf,
+    /// Where the playground is served
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    base: String,
+    #[command(flatten)]
+    options: ViewOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (script, view) = (Script::open(&arguments.script)?, arguments.options.view());
+    let mut engine = script.engine();
+    let frame = arguments.options.frame(engine.timeline().frames)?.unwrap_or(0);
+    for frame in 0..engine.timeline().frames {
+        engine.scene(frame, &view);
+    }
+    let report = Report::new(&script, engine.diagnostics());
+    report.show(std::io::stderr());
+
+    let files = engine.files().used();
+    let link = Link { name: script.name(), source: script.source.clone(), frame, view: link::view_json(&view), files };
+    report::print(&link.url(&arguments.base).map_err(|error| Failure::Error(error.to_string()))?)?;
+    report.verdict()
+}

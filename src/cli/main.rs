@@ -1,0 +1,60 @@
+//! The `mdl` command: the only native code that touches files. Each subcommand has a file of its own.
+
+mod animate;
+mod check;
+mod folders;
+mod link;
+mod output;
+mod pool;
+mod render;
+mod report;
+mod script;
+mod view;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Draws MDL scripts.
+#[derive(Parser)]
+#[command(name = "mdl", version, after_help = "Exit status: 0 with only warnings, 1 on errors, 2 on bad usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a script to a picture or an animation
+    Render(render::Arguments),
+    /// Report the problems in scripts without drawing them
+    Check(check::Arguments),
+    /// Print a playground link that holds a script and its files
+    Link(link::Arguments),
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The script has errors, which have been reported.
+    Script,
+    Error(String),
+    Usage(String),
+}
+
+impl Failure {
+    /// Tells the user, and gives the exit status.
+    fn report(self) -> u8 {
+        if let Self::Error(message) | Self::Usage(message) = &self {
+            report::say("error", message);
+        }
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Link(arguments) => link::run(&arguments),
+    };
+    outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,102 @@
+//! Diagnostics for people, with an excerpt of the script, and for programs, as JSON.
+
+use crate::Failure;
+use crate::script::Script;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use mdl_playground::diagnostic::{Diagnostic, Severity, Span};
+use mdl_playground::limits;
+use serde_json::{Value, json};
+use std::io::{IsTerminal, Write};
+
+/// One line on standard error.
+pub fn say(label: &str, message: &str) {
+    // Names come from scripts, and must not be able to send commands to the terminal.
+    let message = message.replace(char::is_control, "\u{FFFD}");
+    let _ = writeln!(std::io::stderr(), "{label}: {message}");
+}
+
+/// Prints a command's result. A reader that has stopped, as `head` does, is not an error.
+pub fn print(text: &str) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::Error(error.to_string())),
+        _ => Ok(()),
+    }
+}
+
+pub struct Report<'a> {
+    script: &'a Script,
+    /// The source with each lone carriage return as a new line, which moves no span.
+    text: String,
+    line_starts: Vec<usize>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Report<'a> {
+    /// Engines that drew different frames find many of the same things, which are told once.
+    pub fn new(script: &'a Script, mut diagnostics: Vec<Diagnostic>) -> Self {
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
+        diagnostics.dedup_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
+        diagnostics.truncate(limits::DIAGNOSTICS + 1);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        let pieces: Vec<String> = script.source.split("\r\n").map(|piece| piece.replace('\r', "\n")).collect();
+        let text = pieces.join("\r\n");
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { script, text, line_starts, diagnostics }
+    }
+
+    pub fn verdict(&self) -> Result<(), Failure> {
+        let has_errors = self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        if has_errors { Err(Failure::Script) } else { Ok(()) }
+    }
+
+    pub fn show(&self, mut stream: impl Write + IsTerminal) {
+        let colored = stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let renderer = if colored { Renderer::styled() } else { Renderer::plain() };
+        let path = self.script.path.to_string_lossy();
+        for Diagnostic { severity, span, message, hint, trace, .. } in &self.diagnostics {
+            let level = match severity {
+                Severity::Error => Level::ERROR,
+                Severity::Warning => Level::WARNING,
+                Severity::Note => Level::NOTE,
+            };
+            let mut group = Group::with_title(level.primary_title(message));
+            group = group.element(self.excerpt(*span).path(&*path));
+            let steps = trace.iter().map(|step| format!("{}, line {}", step.message, self.place(step.span.start).0));
+            group = group.elements(steps.map(|step| Level::NOTE.no_name().message(step)));
+            group = group.elements((!hint.is_empty()).then(|| Level::HELP.with_name("hint").message(hint)));
+            let _ = writeln!(stream, "{}\n", renderer.render(&[group]));
+        }
+    }
+
+    /// Only the lines of `span`, so that a long script with many faults is not laid out again for each.
+    fn excerpt(&self, span: Span) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+        let (first, last) = (self.place(span.start).0, self.place(span.end).0);
+        let (start, end) =
+            (self.line_starts[first - 1], self.line_starts.get(last).copied().unwrap_or(self.text.len()));
+        let within = span.start as usize - start..span.end as usize - start;
+        Snippet::source(&self.text[start..end]).line_start(first).annotation(AnnotationKind::Primary.span(within))
+    }
+
+    /// The line and column, counted from 1 in characters.
+    fn place(&self, offset: u32) -> (usize, usize) {
+        let line = self.line_starts.partition_point(|&start| start <= offset as usize);
+        (line, self.text[self.line_starts[line - 1]..offset as usize].chars().count() + 1)
+    }
+
+    pub fn json(&self) -> impl Iterator<Item = Value> {
+        let located = |span: Span, mut object: Value| {
+            let ((line, column), (end_line, end_column)) = (self.place(span.start), self.place(span.end));
+            for (name, value) in [("line", line), ("column", column), ("endLine", end_line), ("endColumn", end_column)]
+            {
+                object[name] = value.into();
+            }
+            object
+        };
+        self.diagnostics.iter().map(move |Diagnostic { severity, span, message, hint, fix, trace }| {
+            let fix = fix.as_ref().map(|fix| located(fix.span, json!({ "title": fix.title, "replacement": fix.replacement })));
+            let trace: Vec<Value> = trace.iter().map(|step| located(step.span, json!({ "message": step.message }))).collect();
+            let file = self.script.path.to_string_lossy();
+            located(*span, json!({ "file": file, "severity": severity, "message": message, "hint": hint, "fix": fix, "trace": trace }))
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! A script as read from disk.
+
+use crate::Failure;
+use crate::folders::{Folders, read_at_most};
+use mdl_playground::{Engine, import, limits};
+use std::path::{Path, PathBuf};
+
+pub struct Script {
+    pub path: PathBuf,
+    pub source: String,
+}
+
+impl Script {
+    pub fn open(path: &Path) -> Result<Self, Failure> {
+        let bytes = read_at_most(path, limits::SOURCE_BYTES)
+            .map_err(|error| Failure::Error(format!("cannot read {}: {error}", path.display())))?;
+        Ok(Self { path: path.to_owned(), source: import::text(&bytes).into_owned() })
+    }
+
+    /// The file's name without its extension.
+    pub fn name(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn engine(&self) -> Engine<Folders> {
+        let mut engine = Engine::new(Folders::around(&self.path));
+        engine.load(&self.source);
+        engine
+    }
+}

@@ -1,0 +1,46 @@
+//! The options that change how a script is seen, shared by the subcommands.
+
+use crate::Failure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mdl_playground::{Shading, View, limits};
+
+#[derive(clap::Args)]
+pub struct ViewOptions {
+    /// One frame of an animation, counted from 0
+    #[arg(long, value_name = "N")]
+    frame: Option<u32>,
+    /// Scale the whole picture to this many pixels
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(u32, u32)>,
+    /// Shade every shape this way, whatever the script says
+    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = shading())]
+    shading: Option<Shading>,
+}
+
+impl ViewOptions {
+    pub fn view(&self) -> View {
+        View { size: self.size, shading: self.shading, ..View::default() }
+    }
+
+    /// The chosen frame, if a script with this many `frames` has it.
+    pub fn frame(&self, frames: u32) -> Result<Option<u32>, Failure> {
+        match self.frame {
+            Some(frame) if frame >= frames => Err(Failure::Usage(format!(
+                "there is no frame {frame}: frames count from 0, and the script's last is {}",
+                frames - 1
+            ))),
+            frame => Ok(frame),
+        }
+    }
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.parse().ok().filter(|&side| (1..=limits::PICTURE_SIDE as u32).contains(&side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or(format!("write it like 800x450, with each side from 1 to {}", limits::PICTURE_SIDE))
+}
+
+fn shading() -> impl TypedValueParser<Value = Shading> {
+    let modes = PossibleValuesParser::new(["wireframe", "flat", "gouraud", "phong", "raytrace"]);
+    modes.try_map(|word| Shading::from_word(&word.to_ascii_lowercase()).ok_or("no such mode"))
+}

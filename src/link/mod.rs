@@ -7,6 +7,9 @@
 //! Links are stored data: whatever `tests/links` holds must open in every later release.
 
 mod fields;
+mod files;
+
+pub use files::*;
 
 use crate::files::MemoryFiles;
 use crate::limits;

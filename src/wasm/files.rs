@@ -1,0 +1,68 @@
+//! A script's files: those that it has, those that it lacks, and how large they may be.
+
+use super::Session;
+use crate::{View, limits};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[derive(Serialize, Tsify)]
+pub struct MissingFile {
+    written: String,
+    /// The names that would do, best first.
+    candidates: Vec<String>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Needs {
+    missing: Vec<MissingFile>,
+    /// Only the full module can say what is missing.
+    full: bool,
+}
+
+/// The limits that the page applies itself, before it reads or fetches more than the core would accept.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Limits {
+    source_bytes: u32,
+    file_bytes: u32,
+    link_bytes: u32,
+    fetches: u32,
+}
+
+impl Session {
+    pub(super) fn missing_files(&self) -> Vec<MissingFile> {
+        let missing = self.engine.missing_files().into_iter();
+        missing.map(|file| MissingFile { written: file.written, candidates: file.candidates }).collect()
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// Takes effect at the next `load`.
+    #[wasm_bindgen(js_name = setFile)]
+    pub fn set_file(&mut self, name: String, bytes: Vec<u8>) {
+        self.engine.files_mut().insert(name, bytes.into());
+    }
+
+    #[wasm_bindgen(js_name = removeFile)]
+    pub fn remove_file(&mut self, name: &str) {
+        self.engine.files_mut().remove(name);
+    }
+
+    /// What must be fetched before every frame can be drawn.
+    pub fn needs(&mut self) -> Result<Ts<Needs>, JsError> {
+        crate::link::ask_for_files(&mut self.engine, &View::default());
+        Ok(Needs { missing: self.missing_files(), full: self.engine.needs_full() }.into_ts()?)
+    }
+
+    pub fn limits(&self) -> Result<Ts<Limits>, JsError> {
+        let limits = Limits {
+            source_bytes: limits::SOURCE_BYTES as u32,
+            file_bytes: limits::FILE_BYTES as u32,
+            link_bytes: limits::LINK_BYTES as u32,
+            fetches: limits::FETCHES as u32,
+        };
+        Ok(limits.into_ts()?)
+    }
+}

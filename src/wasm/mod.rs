@@ -1,0 +1,50 @@
+//! The bindings for JavaScript. Each file adds the methods of one concern to [`Session`], and every method is a call
+//! that the page can make on its workers (`www/engine`). Positions here count UTF-16 units, as editors do.
+
+mod diagnostics;
+mod draw;
+#[cfg(feature = "full")]
+mod export;
+mod files;
+mod link;
+mod outline;
+mod positions;
+#[cfg(feature = "full")]
+mod starter;
+
+use crate::Engine;
+use crate::files::MemoryFiles;
+use positions::Positions;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// One script and its files, with all that is kept between its edits and frames.
+#[wasm_bindgen]
+pub struct Session {
+    engine: Engine,
+    positions: Positions,
+    screen: draw::Screen,
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self { engine: Engine::new(MemoryFiles::new()), positions: Positions::default(), screen: Default::default() }
+    }
+
+    pub fn load(&mut self, source: &str) {
+        self.engine.load(source);
+        self.positions = Positions::of(source);
+    }
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,67 @@
+//! What is known about a script before any frame of it is drawn.
+
+use super::Session;
+use crate::eval::Knob;
+use crate::lang::Role;
+use js_sys::Uint32Array;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[derive(Serialize, Tsify)]
+pub struct Outline {
+    frames: u32,
+    fps: f64,
+    width: u32,
+    height: u32,
+    basename: Option<String>,
+    knobs: Vec<KnobRange>,
+    /// Three numbers a token: from, to, and an index into `roles`. One array moves between threads at no cost.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Uint32Array")]
+    tokens: JsValue,
+    roles: Vec<Role>,
+}
+
+/// The least and greatest values that the script gives a knob.
+#[derive(Serialize, Tsify)]
+pub struct KnobRange {
+    name: String,
+    min: f64,
+    max: f64,
+}
+
+impl KnobRange {
+    fn of(knob: &Knob) -> Self {
+        let values = || knob.ranges.iter().flat_map(|range| [range.from, range.to]).chain(knob.first_set);
+        let [min, max] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(0.0));
+        Self { name: knob.name.clone(), min, max }
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    pub fn outline(&self) -> Result<Ts<Outline>, JsError> {
+        let mut roles = Vec::new();
+        let mut tokens = Vec::new();
+        for token in &self.engine.program().tokens {
+            let role = roles.iter().position(|&role| role == token.role).unwrap_or_else(|| {
+                roles.push(token.role);
+                roles.len() - 1
+            });
+            tokens.extend([self.positions.utf16(token.span.start), self.positions.utf16(token.span.end), role as u32]);
+        }
+        let timeline = self.engine.timeline();
+        let outline = Outline {
+            frames: timeline.frames,
+            fps: timeline.fps,
+            width: timeline.size.0,
+            height: timeline.size.1,
+            basename: timeline.basename.clone(),
+            knobs: timeline.knobs.iter().map(KnobRange::of).collect(),
+            tokens: Uint32Array::from(tokens.as_slice()).into(),
+            roles,
+        };
+        Ok(outline.into_ts()?)
+    }
+}

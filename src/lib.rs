@@ -25,6 +25,8 @@ pub mod raster;
 pub mod render;
 pub mod scene;
 pub mod shade;
+#[cfg(feature = "full")]
+pub mod trace;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;
 

@@ -21,6 +21,8 @@ impl Builder<'_> {
         let last_seen = scene.snapshots.last().filter(|_| picture.is_empty());
         scene.picture = chosen.or(last_seen).map_or(picture, |snapshot| snapshot.items.clone());
         scene.raytrace = view.shading.map_or(scene.raytrace, |shading| shading == Shading::Raytrace);
+        scene.antialias = if view.draft { 1 } else { scene.antialias };
+        scene.rows = view.rows.map_or(0..scene.height, |(top, bottom)| top..bottom);
         scene.shadows = self.shadows.unwrap_or(scene.raytrace);
         self.machine.report.needs_full |= scene.raytrace && !cfg!(feature = "full");
 
@@ -90,6 +92,8 @@ impl Builder<'_> {
     /// A small solid needs fewer steps than the course's 100 to keep its facets under two pixels.
     fn steps_for(&self, item: &Item, instance: &Instance, solid: Solid) -> u32 {
         match (instance.steps, instance.shading) {
+            // The ray tracer has a formula for these, and the mesh only gives their bounds.
+            (_, Shading::Raytrace) if !matches!(solid, Solid::Torus { .. }) => return USUAL_STEPS,
             (Some(steps), _) => return u32::from(steps).max(3),
             (None, Shading::Wireframe) => return WIREFRAME_STEPS,
             (None, Shading::Raytrace) => return USUAL_STEPS,

@@ -23,4 +23,11 @@ pub struct View {
     /// Shows what this `save` or `display` saw, counting from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<usize>,
+    /// Skips antialiasing, for a quick preview.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub draft: bool,
+    /// Only the rows from the first up to the second, counted from the top, need be right. The ray tracer skips the
+    /// others, so that workers can share a picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<(u32, u32)>,
 }

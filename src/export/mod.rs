@@ -5,6 +5,7 @@ mod apng;
 mod bitmap;
 mod gif;
 mod png;
+pub mod pov;
 mod ppm;
 mod region;
 mod zip;

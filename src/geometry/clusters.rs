@@ -56,6 +56,9 @@ pub struct ClusteredMesh {
     pub low: Vec3,
     pub high: Vec3,
     pub bounds: Ball,
+    /// Built when a ray first needs it, and kept for as long as the mesh is.
+    #[cfg(feature = "full")]
+    pub tree: std::cell::OnceCell<super::bvh::TriangleTree>,
 }
 
 fn extent(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {

@@ -1,5 +1,7 @@
 //! Shapes as points and triangles, before any transform.
 
+#[cfg(feature = "full")]
+pub mod bvh;
 pub mod clusters;
 pub mod curves;
 pub mod mesh;

@@ -38,6 +38,21 @@ impl Vec3x4 {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+
+    /// `yes` in the lanes that `mask` marks, and `no` in the others.
+    #[inline(always)]
+    pub fn select(mask: f32x4, yes: Self, no: Self) -> Self {
+        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
+    }
+
     /// A zero vector stays zero.
     #[inline(always)]
     pub fn normalize(self) -> Self {

@@ -94,7 +94,7 @@ fn views(light: &Light, regions: &[Region]) -> Vec<(LookAt, bool)> {
 impl ShadowMaps {
     pub(super) fn build(&mut self, layer: &Layer, scratch: &mut Scratch) {
         let mut spare: Vec<Vec<f32>> = self.of_light.drain(..).flatten().map(|map| map.depth).collect();
-        let regions = if layer.scene.shadows && !layer.scene.raytrace { regions(layer) } else { return };
+        let regions = if layer.scene.shadows { regions(layer) } else { return };
         let views: Vec<_> = layer.scene.lights.iter().map(|light| views(light, &regions)).collect();
         let has_veil = layer.surfaces().any(|placed| placed.is_translucent());
         let viewport = layer.camera.viewport;

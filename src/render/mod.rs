@@ -42,11 +42,31 @@ impl Renderer {
     }
 
     fn draw_layer(&mut self, layer: &Layer) {
-        self.rasterizer.start_layer(layer);
-        self.rasterizer.draw_opaque(layer, &mut self.canvas);
+        if layer.scene.raytrace {
+            #[cfg(feature = "full")]
+            crate::trace::draw(layer, &mut self.canvas, wanted_samples(layer.scene));
+        } else {
+            self.rasterizer.start_layer(layer);
+            self.rasterizer.draw_opaque(layer, &mut self.canvas);
+        }
         for order in 0..layer.items.len() {
             self.painter.paint(layer, order, &mut self.canvas);
         }
-        self.rasterizer.draw_translucent(layer, &mut self.canvas);
+        if !layer.scene.raytrace {
+            self.rasterizer.draw_translucent(layer, &mut self.canvas);
+        }
     }
+}
+
+/// A fill can spread into the wanted rows from anywhere, so a picture with one is always traced whole.
+#[cfg(feature = "full")]
+fn wanted_samples(scene: &Scene) -> crate::math::Rect {
+    use crate::scene::{Figure, Shape};
+    let is_fill =
+        |shape: &Shape| matches!(shape, Shape::Drawing(drawing) if matches!(drawing.figure, Figure::Flood { .. }));
+    let mut wanted = crate::math::Rect::of_size(scene.width, scene.height);
+    if !scene.items.iter().any(|item| is_fill(&item.shape)) {
+        [wanted.top, wanted.bottom] = [scene.rows.start, scene.rows.end].map(|row| row.min(scene.height) as i32);
+    }
+    wanted.scaled(scene.antialias)
 }

@@ -26,6 +26,8 @@ pub struct Scene {
     /// Of the finished picture, in pixels.
     pub width: u32,
     pub height: u32,
+    /// The rows, from the top, that someone is waiting for.
+    pub rows: Range<u32>,
     /// How many of those pixels one of the script's takes up.
     pub zoom: f64,
     pub background: Color,

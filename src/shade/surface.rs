@@ -62,6 +62,12 @@ impl Surface<'_> {
         (Vec3x4 { x, y, z }, if mapping.texture.has_alpha { alpha } else { f32x4::ONE })
     }
 
+    /// The share of light that passes through, where the texture has this alpha.
+    #[inline(always)]
+    pub fn through(&self, alpha: f32x4) -> f32x4 {
+        (f32x4::ONE - alpha * self.placed.opacity()) * (1.0 - self.placed.material.reflect)
+    }
+
     /// The lighting sum, with the mesh's own colour in it.
     #[inline(always)]
     pub fn light(&self, points: &SurfacePoints, shadows: &dyn Visibility) -> Lit {
@@ -82,7 +88,7 @@ impl Surface<'_> {
         Shaded {
             color: lit.body * texel * (cover * unreflected) + lit.gloss * alpha,
             reflectance: material.reflectance(),
-            through: (f32x4::ONE - cover) * unreflected,
+            through: self.through(alpha),
         }
     }
 }

@@ -78,15 +78,16 @@ test("a script that takes minutes blocks neither the next edit nor a reload", as
 });
 
 test("after a trap it explains, and the next edit draws in a new worker", async ({ page, site }) => {
-  await openWith(page, site, BALL);
-  await expectPicture(page, BALL);
-  await page.workers()[0].evaluate(() => {
-    OffscreenCanvas.prototype.transferToImageBitmap = undefined;
-    globalThis.ImageData = class {};
-  });
-  await setSource(page, SLIDE);
+  // A worker that is sent this word fails inside the wasm call, then and ever after.
+  const fault = `addEventListener("message", ({ data }) => {
+    if (String(data.args).includes("poison")) globalThis.ImageData = class {};
+  });`;
+  await page.route("**/worker-*.js", async (route) =>
+    route.fulfill({ body: fault + (await (await route.fetch()).text()) }),
+  );
+  await openWith(page, site, `${SLIDE}// poison`);
   await expect(page.getByRole("alert")).toContainText("The renderer stopped");
-  await setSource(page, `${SLIDE}\n`);
+  await setSource(page, SLIDE);
   await expectPicture(page, SLIDE);
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -13,7 +13,7 @@ export interface EmbedForm {
 
 function segments(name: string, label: string, choices: Record<string, string>, chosen: string): HTMLElement {
   const radios = Object.entries(choices).map(([value, text]) =>
-    h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), text),
+    h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), h("span", {}, text)),
   );
   return h("div", { class: "segments", role: "radiogroup", "aria-label": label }, ...radios);
 }

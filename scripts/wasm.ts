@@ -1,13 +1,13 @@
 // Builds the Rust core into pkg/full and pkg/viewer.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fingerprint, run, runTool, unlessFresh } from "./shell.ts";
+import { fail, fingerprint, run, runTool, unlessFresh } from "./shell.ts";
 import { CACHE, WASM_TARGET, WASM_TARGET_DIR, wasmCargo, wasmEnv } from "./toolchain.ts";
 
 interface Recipe {
   features: string;
   /** A profile of Cargo.toml. */
-  profile: "release" | "viewer" | "quick";
+  profile: "release" | "quick";
 }
 
 const INPUTS = ["src", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/wasm.ts", "scripts/toolchain.ts"];
@@ -44,6 +44,8 @@ async function build(folder: string, recipe: Recipe): Promise<void> {
       mkdirSync(BUILDS, { recursive: true });
       const scratch = mkdtempSync(`${kept}-`);
       compile(recipe, scratch);
+      if (fingerprint(INPUTS, JSON.stringify(recipe)) !== key)
+        fail("The source changed during the build. Run it again.");
       if (!existsSync(kept)) renameSync(scratch, kept);
       forgetOldBuilds();
     }
@@ -55,5 +57,5 @@ async function build(folder: string, recipe: Recipe): Promise<void> {
 export async function buildWasm(quick: boolean): Promise<void> {
   const full: Recipe = { features: "full", profile: quick ? "quick" : "release" };
   await build("pkg/full", full);
-  await build("pkg/viewer", quick ? full : { features: "", profile: "viewer" });
+  await build("pkg/viewer", quick ? full : { features: "", profile: "release" });
 }

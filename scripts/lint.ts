@@ -9,7 +9,7 @@ const DENY = ["--", "-D", "warnings"];
 run("cargo", ["fmt", "--check"], nativeEnv());
 runTool("@biomejs/biome", "biome", ["ci", "--error-on-warnings"]);
 run("cargo", ["clippy", "--all-targets", ...DENY], nativeEnv());
-wasmCargo("clippy", ["--lib", "--tests", "--features=full", ...DENY]);
+wasmCargo("clippy", ["--lib", "--test=wasm", "--features=full", ...DENY]);
 wasmCargo("clippy", ["--lib", ...DENY]);
 // The shell's types for the core are generated from Rust.
 if (!existsSync("pkg/full")) await buildWasm(true);

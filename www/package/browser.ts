@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { createApi } from "./api.ts";
 
 export type { Diagnostic, Format, Picture, View } from "../../pkg/full/mdl.js";

@@ -27,11 +27,14 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
     const { source, files, view } = wanted;
     const edited = wanted.outline?.source !== source || engine.script.files !== files;
     engine.script = { source, files };
-    if (edited) player.update({ outline: { ...(await engine.call("outline")), source } });
 
-    const frame = shownFrame({ ...wanted, outline: player.state.outline });
+    // Both calls go at once, so that the worker draws while the editor colours. The core holds a frame to the last.
     const started = performance.now();
-    const { bitmap, diagnostics: list, ...facts } = await engine.call("draw", frame, view);
+    const [, { bitmap, diagnostics: list, ...facts }] = await Promise.all([
+      edited && engine.call("outline").then((outline) => player.update({ outline: { ...outline, source } })),
+      engine.call("draw", edited ? wanted.frame : shownFrame(wanted), view),
+    ]);
+    const frame = shownFrame({ ...wanted, outline: player.state.outline });
     if (facts.needsFull) {
       engine.upgrade();
       bitmap.close();

@@ -13,6 +13,8 @@ pub mod eval;
 pub mod export;
 pub mod files;
 pub mod geometry;
+#[cfg(feature = "full")]
+pub mod ide;
 pub mod image;
 #[cfg(feature = "full")]
 pub mod import;

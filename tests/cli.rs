@@ -135,3 +135,16 @@ fn a_script_stays_inside_its_folders() {
     assert_eq!(fs::read_to_string(sandbox.path("../secret.obj")).unwrap(), TRIANGLE);
     assert_eq!(fs::read_dir(sandbox.0.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn fmt_indents_in_place_and_leaves_alone_what_it_cannot_write_back() {
+    let sandbox = Sandbox::with("\u{feff}push\r\nsphere 1 2 3 4\r\npop\r\n");
+    assert_eq!(sandbox.run("fmt --check a.mdl", 1), "a.mdl\n");
+    sandbox.run("fmt a.mdl", 0);
+    assert_eq!(fs::read_to_string(sandbox.path("a.mdl")).unwrap(), "\u{feff}push\r\n  sphere 1 2 3 4\r\npop\r\n");
+    sandbox.run("fmt --check a.mdl", 0);
+
+    fs::write(sandbox.path("old.mdl"), b" // caf\xe9").unwrap();
+    assert!(sandbox.run("fmt old.mdl", 1).contains("not UTF-8"));
+    assert_eq!(fs::read(sandbox.path("old.mdl")).unwrap(), b" // caf\xe9");
+}

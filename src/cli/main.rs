@@ -2,6 +2,7 @@
 
 mod animate;
 mod check;
+mod fmt;
 mod folders;
 mod link;
 mod output;
@@ -28,6 +29,8 @@ enum Command {
     Render(render::Arguments),
     /// Report the problems in scripts without drawing them
     Check(check::Arguments),
+    /// Indent scripts by stack and block depth
+    Fmt(fmt::Arguments),
     /// Print a playground link that holds a script and its files
     Link(link::Arguments),
 }
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Render(arguments) => render::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
     };
     outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)

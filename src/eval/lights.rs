@@ -66,14 +66,16 @@ pub fn decide_order(program: &Program, report: &mut Report) -> Option<bool> {
     Some(color_first)
 }
 
+pub fn gives_color_first(light: &Statement, timeline: &super::Timeline) -> bool {
+    course_triples(light).is_some() && timeline.lights_color_first.unwrap_or(form_is_color_first(light))
+}
+
 impl Builder<'_> {
     pub fn light(&mut self, statement: &Statement) -> Ran {
         let (machine, span) = (&mut self.machine, statement.span);
         let [a, b, c, d, e, f] = machine.numbers(statement)?;
         let (mut vector, mut color) = (DVec3::new(a, b, c), DVec3::new(d, e, f));
-        if course_triples(statement).is_some()
-            && machine.timeline.lights_color_first.unwrap_or(form_is_color_first(statement))
-        {
+        if gives_color_first(statement, machine.timeline) {
             (vector, color) = (color, vector);
         }
         let color = (color * machine.knob(statement)?).clamp(DVec3::splat(-1e9), DVec3::splat(1e9)).as_vec3();

@@ -24,6 +24,7 @@ mod view;
 
 pub use assets::{Assets, MissingFile};
 pub use builder::build;
+pub use lights::gives_color_first;
 pub use planner::plan;
 pub use report::Report;
 pub use timeline::{Knob, KnobRange, Timeline};

@@ -6,6 +6,8 @@ mod draw;
 #[cfg(feature = "full")]
 mod export;
 mod files;
+#[cfg(feature = "full")]
+mod help;
 mod link;
 mod outline;
 mod positions;

@@ -29,6 +29,12 @@ impl Positions {
         byte - before.last().map_or(0, |&(_, ahead)| ahead)
     }
 
+    #[cfg(feature = "full")]
+    pub fn byte(&self, unit: u32) -> u32 {
+        let before = &self.surplus[..self.surplus.partition_point(|&(end, ahead)| end - ahead <= unit)];
+        unit.saturating_add(before.last().map_or(0, |&(_, ahead)| ahead))
+    }
+
     /// Both count from 1.
     pub fn line_and_column(&self, byte: u32) -> (u32, u32) {
         let before = &self.line_starts[..self.line_starts.partition_point(|&start| start <= byte)];

@@ -1,0 +1,70 @@
+//! What the word under the pointer means.
+
+use super::Help;
+use super::reference::{easing_doc, option_usage};
+use crate::View;
+use crate::diagnostic::Span;
+use crate::eval::easing::Easing;
+use crate::lang::functions::{self, BUILT_IN_VALUES};
+use crate::lang::{Command, Role, Token};
+use crate::math::decimal;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Hover {
+    pub span: Span,
+    /// A line of code.
+    pub title: String,
+    pub doc: String,
+}
+
+impl Help<'_> {
+    pub fn hover(&self, at: u32, frame: u32, view: &View) -> Option<Hover> {
+        let token = self.token_at(at)?;
+        let text = self.text(token.span);
+        let (title, doc) = match token.role {
+            Role::Command => {
+                let spec = Command::find(text).unwrap_or(Command::If).spec();
+                (spec.usage(), spec.doc.into())
+            }
+            Role::Option => self.option_named(token.span).map(|option| (option_usage(option), option.doc.into()))?,
+            Role::Function => functions::find(text).map(|it| (format!("{}({})", it.word, it.params), it.doc.into()))?,
+            Role::Keyword => Easing::named(text).map(|_| (text.into(), easing_doc(text)))?,
+            Role::Knob => self.knob(token, frame, view)?,
+            _ => self.name(token)?,
+        };
+        Some(Hover { span: token.span, title, doc })
+    }
+
+    fn knob(&self, token: Token, frame: u32, view: &View) -> Option<(String, String)> {
+        let knob = self.timeline.knobs.iter().find(|knob| knob.name == self.text(token.span))?;
+        // Where no range decides it, the nearest `set` above does.
+        let above = self.statements().into_iter().rev().filter(|statement| statement.span.start < token.span.start);
+        let mut sets = above.filter(|it| {
+            it.command == Command::SetKnobs || (it.command == Command::Set && it.args[0].name() == Some(knob.symbol))
+        });
+        let set = sets.next().and_then(|statement| statement.args.last());
+        let (value, doc) = match (view.knobs.get(&knob.name), knob.animated(frame), set) {
+            (Some(held), ..) => (decimal(*held), "A knob, held at this value by its slider.".into()),
+            (_, Some(value), _) => (decimal(value), format!("A knob, at frame {frame}.")),
+            (_, _, Some(set)) => (self.text(set.span).into(), "A knob, as it is set above.".into()),
+            _ => (decimal(knob.value(frame)), format!("A knob, which nothing varies at frame {frame}.")),
+        };
+        Some((format!("{} = {value}", knob.name), doc))
+    }
+
+    fn name(&self, token: Token) -> Option<(String, String)> {
+        let text = self.text(token.span);
+        let Some(declaration) = self.mentions(token)?.1 else {
+            return BUILT_IN_VALUES
+                .iter()
+                .find(|(name, _)| *name == text)
+                .map(|(_, doc)| (text.into(), doc.to_string()));
+        };
+        let declaration = if token.role == Role::Material { self.material_in_force(token)?.span } else { declaration };
+        let statement = self.statement_holding(declaration)?;
+        let line = self.source[..statement.span.start as usize].matches('\n').count() + 1;
+        Some((self.text(statement.span).chars().take(200).collect(), format!("From line {line}.")))
+    }
+}

@@ -1,0 +1,40 @@
+//! Which `pop` ends which `push`, and which `}` which `{`, going by the text.
+
+use super::Help;
+use crate::diagnostic::Span;
+use crate::lang::{Command, Role, Token};
+
+/// What is open at one place in the script, outermost first. Each is marked with whether it is a brace.
+#[derive(Default)]
+pub struct Nesting(Vec<(Span, bool)>);
+
+impl Nesting {
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Moves past a token, and gives the opener that it closes.
+    pub fn pass(&mut self, token: Token, source: &str) -> Option<Span> {
+        let text = &source[token.span.range()];
+        let command = if token.role == Role::Command { Command::find(text) } else { None };
+        match (text, command) {
+            ("{", _) | (_, Some(Command::Push)) => self.0.push((token.span, command.is_none())),
+            (_, Some(Command::Pop)) => return self.0.pop_if(|(_, is_brace)| !*is_brace).map(|(push, _)| push),
+            // A `push` that its block leaves open has no `pop` in the text.
+            ("}", _) => return std::iter::from_fn(|| self.0.pop()).find(|open| open.1).map(|(brace, _)| brace),
+            _ => {}
+        }
+        None
+    }
+}
+
+impl Help<'_> {
+    /// Each opener with its closer, in the order of the openers.
+    pub fn pairs(&self) -> Vec<[Span; 2]> {
+        let mut nesting = Nesting::default();
+        let closed = |token: &Token| Some([nesting.pass(*token, self.source)?, token.span]);
+        let mut pairs: Vec<_> = self.program.tokens.iter().filter_map(closed).collect();
+        pairs.sort_unstable_by_key(|[open, _]| open.start);
+        pairs
+    }
+}

@@ -1,0 +1,155 @@
+//! Which mentions of a name mean the same thing.
+
+use super::{Help, holds};
+use crate::diagnostic::Span;
+use crate::lang::signature::Kind;
+use crate::lang::{Command, NameKind, Role, Statement, Token};
+
+/// A statement that gives variables a meaning of its own within `body`.
+struct Scope<'a> {
+    statement: &'a Statement,
+    body: Span,
+    /// Where each is declared. A formula's `t`, `u` and `v` are declared by the command itself.
+    names: Vec<(&'a str, Span)>,
+}
+
+/// Knobs and variables are both read as values, and one can stand in for the other.
+fn namespace(role: Role) -> Option<NameKind> {
+    use NameKind::{KnobList, Material, Routine, System, Variable};
+    let role = if role == Role::Knob { Role::Variable } else { role };
+    [Material, KnobList, System, Variable, Routine].into_iter().find(|kind| Role::from(*kind) == role)
+}
+
+fn lets<'a>(block: &'a [Statement], found: &mut Vec<&'a Statement>) {
+    for statement in block.iter().filter(|statement| statement.command != Command::Define) {
+        found.extend((statement.command == Command::Let).then_some(statement));
+        statement.blocks.iter().for_each(|inner| lets(inner, found));
+    }
+}
+
+impl<'a> Help<'a> {
+    fn declares(&self, statement: &Statement) -> (&'a str, Span) {
+        (self.text(statement.args[0].span), statement.args[0].span)
+    }
+
+    /// Outer ones first.
+    fn scopes(&self) -> Vec<Scope<'a>> {
+        let pairs = self.pairs();
+        let block_after = |statement: &Statement| {
+            let start = statement.span.end;
+            let pair = pairs.get(pairs.partition_point(|[open, _]| open.start < start));
+            // A block that is still being typed runs to the end.
+            let pair = pair.filter(|[open, _]| {
+                self.tokens_in(Span { start, end: open.start }).iter().all(|it| it.role == Role::Comment)
+            });
+            Span { start, end: pair.map_or(self.source.len() as u32, |[_, close]| close.start) }
+        };
+        let scope = |statement: &'a Statement| {
+            let word = Span { end: statement.span.start, ..statement.span };
+            let formulas =
+                || statement.args_of(Kind::Formula).chain(statement.args_of(Kind::Extra)).map(|arg| arg.span);
+            let (body, names) = match statement.command {
+                Command::For => (block_after(statement), vec![self.declares(statement)]),
+                Command::Curve => (formulas().reduce(Span::to)?, vec![("t", word)]),
+                Command::Surface => (formulas().reduce(Span::to)?, vec![("u", word), ("v", word)]),
+                Command::Define => {
+                    let mut own = Vec::new();
+                    lets(&statement.blocks[0], &mut own);
+                    let parameters = statement.args[1].items().iter().map(|name| (self.text(name.span), name.span));
+                    (block_after(statement), parameters.chain(own.into_iter().map(|it| self.declares(it))).collect())
+                }
+                _ => return None,
+            };
+            Some(Scope { statement, body, names })
+        };
+        self.statements().into_iter().filter_map(scope).collect()
+    }
+
+    /// The variables that have a meaning at a place.
+    pub(super) fn variables_at(&self, at: u32) -> Vec<&'a str> {
+        let mut global = Vec::new();
+        lets(&self.program.statements, &mut global);
+        let scopes = self.scopes().into_iter().filter(|scope| (scope.body.start..=scope.body.end).contains(&at));
+        let names = scopes.flat_map(|scope| scope.names).chain(global.into_iter().map(|it| self.declares(it)));
+        let formula: &[&str] = match self.place(at).and_then(|place| place.spec).map(|spec| spec.command) {
+            Some(Command::Curve) => &["t"],
+            Some(Command::Surface) => &["u", "v"],
+            _ => &[],
+        };
+        formula.iter().copied().chain(names.map(|(name, _)| name)).collect()
+    }
+
+    /// Every mention that means what `token` does, in text order, and the one that declares it.
+    pub(super) fn mentions(&self, token: Token) -> Option<(Vec<Span>, Option<Span>)> {
+        let (kind, name) = (namespace(token.role)?, self.text(token.span));
+        let alike = |other: &&Token| self.text(other.span) == name && namespace(other.role) == Some(kind);
+        let all: Vec<Span> = self.program.tokens.iter().filter(alike).map(|other| other.span).collect();
+        if kind != NameKind::Variable {
+            return Some((all, self.program.symbols.declaration(self.program.symbols.find(name)?, kind)));
+        }
+        let owners = self.owners(name, &all);
+        let owner = owners[all.partition_point(|span| span.start < token.span.start)];
+        let same: Vec<Span> =
+            all.into_iter().zip(owners).filter(|(_, its)| *its == owner).map(|(span, _)| span).collect();
+        let declaration = owner.or_else(|| {
+            let declares = |statement: &&Statement| {
+                matches!(statement.command, Command::Let | Command::For | Command::Set | Command::Vary)
+            };
+            let mut declarations =
+                self.statements().into_iter().filter(declares).map(|statement| statement.args[0].span);
+            let knob = self.timeline.knobs.iter().find(|knob| knob.name == name).map(|knob| knob.span);
+            declarations.find(|span| same.binary_search(span).is_ok()).or(knob)
+        });
+        Some((same, declaration))
+    }
+
+    /// For each mention of a variable, the local declaration that it refers to, or `None` for the script's own.
+    ///
+    /// Where only running the script could tell the two apart, they count as one, which is always safe to rename.
+    fn owners(&self, name: &str, mentions: &[Span]) -> Vec<Option<Span>> {
+        let scopes = self.scopes();
+        let within = |body: Span| {
+            mentions.partition_point(|span| span.start < body.start)
+                ..mentions.partition_point(|span| span.start < body.end)
+        };
+        let mut in_routine = vec![false; mentions.len()];
+        for scope in scopes.iter().filter(|scope| scope.statement.command == Command::Define) {
+            in_routine[within(Span { start: scope.statement.span.start, ..scope.body })].fill(true);
+        }
+        let is_shared =
+            in_routine.contains(&false) || crate::lang::functions::BUILT_IN_VALUES.iter().any(|(it, _)| *it == name);
+
+        let mut owners = vec![None; mentions.len()];
+        for Scope { statement, body, names } in &scopes {
+            let inside = within(*body);
+            let Some(&(_, declaration)) = names.iter().find(|(declared, _)| *declared == name) else {
+                // A routine sees no variables of the blocks around its `define`.
+                if statement.command == Command::Define {
+                    owners[inside].fill(None);
+                }
+                continue;
+            };
+            // Until a routine's `let` has run, its name still reads the script's variable.
+            let runs_first = |first: &Statement| {
+                holds(first.span, declaration) && within(Span { end: first.span.end, ..*body }).len() == 1
+            };
+            let is_local = !holds(*body, declaration) || !is_shared || statement.blocks[0].iter().any(runs_first);
+            owners[inside].fill(is_local.then_some(declaration));
+            if is_local && let Ok(index) = mentions.binary_search(&declaration) {
+                owners[index] = Some(declaration);
+            }
+        }
+        // A routine can read the counter of a loop at the top level that calls it.
+        if owners.iter().zip(&in_routine).any(|(owner, inside)| owner.is_none() && *inside) {
+            for (owner, _) in owners.iter_mut().zip(&in_routine).filter(|(_, inside)| !**inside) {
+                owner.take_if(|declaration| declaration.start < declaration.end);
+            }
+        }
+        owners
+    }
+
+    /// Where the name at the caret is declared.
+    pub fn definition(&self, at: u32) -> Option<Span> {
+        self.mentions(self.token_at(at)?)?.1
+    }
+}

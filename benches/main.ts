@@ -11,6 +11,7 @@ const GROUPS: Record<string, () => Promise<{ group: Group }>> = {
   gifenc: () => import("./gifenc.ts"),
   imagemagick: () => import("./imagemagick.ts"),
   typing: () => import("./typing.ts"),
+  help: () => import("./help.ts"),
   download: () => import("./download.ts"),
 };
 

@@ -20,7 +20,10 @@ const basics: Extension = [
   history(),
   highlightSpecialChars(),
   keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
-  EditorState.languageData.of(() => [{ commentTokens: { line: "//" } }]),
+  // A comment that starts with `#` must come off as well.
+  EditorState.languageData.of(({ doc }, at) => [
+    { commentTokens: { line: doc.lineAt(at).text.trimStart().startsWith("#") ? "#" : "//" } },
+  ]),
   EditorView.contentAttributes.of({ "aria-label": "MDL source", tabindex: "0" }),
   highlighting,
   theme,

@@ -19,7 +19,7 @@ export const theme = EditorView.theme({
   ".cm-line": { padding: "0 var(--space-4) 0 var(--code-inset)" },
   ".cm-placeholder": { color: "var(--ink-faint)" },
   ".cm-gutters": { border: "none", color: "var(--ink-faint)", backgroundColor: "var(--surface)" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "44px", padding: "0 var(--space-2)" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "48px", padding: "0 var(--space-4) 0 var(--space-2)" },
   ".cm-activeLine, .cm-activeLineGutter": { backgroundColor: "transparent" },
   "&.cm-focused .cm-activeLine, &.cm-focused .cm-activeLineGutter": { backgroundColor: "var(--wash)" },
   "&.cm-focused .cm-activeLineGutter": { color: "var(--ink)" },

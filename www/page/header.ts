@@ -1,3 +1,4 @@
+import { referenceButton } from "../reference/button.ts";
 import { openShareDialog } from "../share/dialog.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import type { App } from "./app.ts";
@@ -56,6 +57,7 @@ export function header(app: App): HTMLElement {
     { class: "masthead" },
     h("h1", {}, h("img", { src: "icon.svg", alt: "", width: 24, height: 24 }), label("MDL Playground")),
     h("div", { class: "document" }, nameField(app), saveStatus(app)),
+    referenceButton(app),
     h("a", { class: "button quiet", href: "notes.html", target: "_blank" }, icon("book"), label("Course notes")),
     button({ class: "quiet", onclick: () => openDocumentsDialog(app) }, icon("folder"), label("Documents")),
     button({ class: "primary", onclick: () => openShareDialog(app.player) }, icon("share"), "Share"),

@@ -1,6 +1,7 @@
 // The editor, and under it the list of problems.
 import { createEditor, select, workbench } from "../editor/editor.ts";
 import type { Diagnostic } from "../engine/protocol.ts";
+import { helpOnDemand } from "../help/load.ts";
 import { problemRow } from "../player/problems.ts";
 import { h, icon } from "../ui/dom.ts";
 import { count } from "../ui/text.ts";
@@ -18,7 +19,7 @@ function tally(problems: Diagnostic[]): Node[] {
 
 export function sourcePane({ player }: App): HTMLElement {
   const holder = h("div", { class: "editor" });
-  const editor = createEditor(player, holder, workbench);
+  const editor = createEditor(player, holder, [workbench, helpOnDemand(player)]);
   const list = h("ul", { class: "problems", "aria-label": "Problems" });
   const summary = h("span", { class: "tally", role: "status" });
   const keys = h(

@@ -1,0 +1,46 @@
+// The line under the text: the usage of what is being typed, a fix if there is one, and the way to every command.
+// It is docked, so that it never covers code.
+import type { Extension } from "@codemirror/state";
+import { type EditorView, keymap, type Panel, showPanel } from "@codemirror/view";
+import type { Signature } from "../engine/protocol.ts";
+import { button, h, icon } from "../ui/dom.ts";
+import { withCode } from "../ui/text.ts";
+import { type Adviser, coalesced } from "./adviser.ts";
+import { type EditorCommand, fixAtCaret, listCommands } from "./commands.ts";
+
+function showSignature(line: HTMLElement, signature?: Signature): void {
+  line.replaceChildren();
+  if (!signature) return;
+  const current = h("mark", {}, signature.current);
+  const usage = h("code", {}, signature.before, signature.current && current, signature.after);
+  line.append(usage, h("span", {}, ...withCode(signature.doc)));
+  line.scrollLeft = Math.max(0, current.offsetLeft + current.offsetWidth + 48 - line.clientWidth);
+}
+
+export function bar(adviser: Adviser, commands: EditorCommand[]): Extension {
+  function panel(view: EditorView): Panel {
+    const line = h("p", { class: "signature" });
+    const fix = button({ class: "fix", hidden: true, onclick: () => fixAtCaret(view.state)?.apply(view) });
+    const about = { "aria-label": "Editor commands", title: "Editor commands (F1)" };
+    const menu = button({ class: "quiet square", ...about, onclick: () => listCommands(view, commands) }, icon("more"));
+    const refresh = coalesced(async () => {
+      const { doc, selection } = view.state;
+      const signature = await adviser.ask("signature", selection.main.from);
+      if (view.state.doc === doc) showSignature(line, signature);
+    });
+    refresh();
+    return {
+      dom: h("div", { class: "help-bar" }, line, fix, menu),
+      update({ docChanged, selectionSet, state }) {
+        if (docChanged || selectionSet) refresh();
+        fix.textContent = fixAtCaret(state)?.name ?? "";
+        fix.hidden = !fix.textContent;
+      },
+    };
+  }
+  const list = (view: EditorView): boolean => {
+    listCommands(view, commands);
+    return true;
+  };
+  return [showPanel.of(panel), keymap.of([{ key: "F1", run: list }])];
+}

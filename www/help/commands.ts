@@ -1,0 +1,88 @@
+// The editor's commands, each with its key, and the list that offers them to a pointer or a finger.
+import { startCompletion } from "@codemirror/autocomplete";
+import { redo, toggleComment, undo } from "@codemirror/commands";
+import { toggleFold } from "@codemirror/language";
+import { forEachDiagnostic, nextDiagnostic } from "@codemirror/lint";
+import { openSearchPanel } from "@codemirror/search";
+import type { EditorState } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+import { openDialog } from "../ui/dialog.ts";
+import { h } from "../ui/dom.ts";
+import type { Adviser } from "./adviser.ts";
+import { showCard } from "./hover.ts";
+import { jumpToPartner } from "./landmarks.ts";
+import { applyEdits, goToDefinition, rename } from "./names.ts";
+import { openPicker } from "./picker.ts";
+import { explain } from "./popover.ts";
+
+export interface EditorCommand {
+  name: string;
+  /** As CodeMirror writes keys. */
+  key: string;
+  run(view: EditorView): boolean;
+}
+
+/** The first fix that is on offer for the caret's line. */
+export function fixAtCaret(state: EditorState): { name: string; apply(view: EditorView): void } | undefined {
+  const line = state.doc.lineAt(state.selection.main.head);
+  let fix: ReturnType<typeof fixAtCaret>;
+  forEachDiagnostic(state, ({ actions }, from, to) => {
+    const action = actions?.[0];
+    if (!action || from > line.to || to < line.from) return;
+    fix ??= { name: action.name, apply: (view) => action.apply(view, from, to) };
+  });
+  return fix;
+}
+
+export function editorCommands(adviser: Adviser): EditorCommand[] {
+  const command = (name: string, key: string, act: (view: EditorView, caret: number) => unknown): EditorCommand => ({
+    name,
+    key,
+    run(view) {
+      Promise.resolve(act(view, view.state.selection.main.head)).catch((reason) => explain(view, reason));
+      return true;
+    },
+  });
+  const fix = (view: EditorView): void => {
+    const found = fixAtCaret(view.state);
+    if (found) found.apply(view);
+    else explain(view, "there is no fix on offer for this line");
+  };
+  return [
+    command("Format", "Mod-Shift-f", async (view) => applyEdits(view, await adviser.insist("format"))),
+    command("Find and replace", "Mod-f", openSearchPanel),
+    command("Comment or uncomment", "Mod-/", toggleComment),
+    command("Suggest", "Ctrl-Space", startCompletion),
+    command("Describe", "Mod-i", (view) => showCard(adviser, view)),
+    command("Pick a colour or material", "Mod-k", (view, caret) => openPicker(adviser, view, caret)),
+    command("Rename", "F2", (view) => rename(adviser, view)),
+    command("Go to definition", "F12", (view, caret) => goToDefinition(adviser, view, caret)),
+    command("Go to the matching push, pop or brace", "Mod-Shift-\\", jumpToPartner),
+    command("Fold or unfold", "Mod-\\", toggleFold),
+    command("Next problem", "F8", nextDiagnostic),
+    command("Fix this line", "Mod-.", fix),
+    command("Undo", "Mod-z", undo),
+    command("Redo", "Mod-Shift-z", redo),
+  ];
+}
+
+function keyLabel(key: string): string {
+  const parts = key.replace("Mod", /Mac|iP/.test(navigator.platform) ? "Cmd" : "Ctrl").split("-");
+  return parts.map((part) => (part.length === 1 ? part.toUpperCase() : part)).join("+");
+}
+
+export function listCommands(view: EditorView, commands: EditorCommand[]): void {
+  function row({ name, key, run }: EditorCommand): HTMLElement {
+    const onclick = (): void => {
+      dialog.close();
+      view.focus();
+      run(view);
+    };
+    return h("li", {}, h("button", { type: "button", onclick }, name, h("kbd", {}, keyLabel(key))));
+  }
+  const numbers = "To change a number, click it and drag its grip, or drag it with Alt held, or press Alt+Up or Down.";
+  const dialog = openDialog(
+    "Editor commands",
+    h("section", {}, h("ul", { class: "commands" }, ...commands.map(row)), h("p", { class: "note" }, numbers)),
+  );
+}

@@ -1,0 +1,51 @@
+import type { Extension } from "@codemirror/state";
+import { type EditorView, hoverTooltip } from "@codemirror/view";
+import type { Span } from "../engine/protocol.ts";
+import { shownFrame } from "../player/state.ts";
+import { h } from "../ui/dom.ts";
+import { withCode } from "../ui/text.ts";
+import type { Adviser } from "./adviser.ts";
+import { explain, openPopover } from "./popover.ts";
+
+/** Draws the material at a place on a lit ball. The canvas stays hidden while there is none. */
+export async function paintSwatch(adviser: Adviser, canvas: HTMLCanvasElement, at: number): Promise<void> {
+  const pixels = await adviser.ask("swatch", at, shownFrame(adviser.player.state));
+  if (!pixels) return;
+  const size = Math.sqrt(pixels.length / 4);
+  Object.assign(canvas, { width: size, height: size, hidden: false });
+  canvas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels), size), 0, 0);
+}
+
+export function swatchCanvas(): HTMLCanvasElement {
+  return h("canvas", { class: "swatch", role: "img", "aria-label": "The material on a lit ball", hidden: true });
+}
+
+async function card(adviser: Adviser, at: number): Promise<{ span: Span; dom: HTMLElement } | undefined> {
+  const { state } = adviser.player;
+  const swatch = swatchCanvas();
+  const [found] = await Promise.all([
+    adviser.ask("hover", at, shownFrame(state), state.view),
+    paintSwatch(adviser, swatch, at),
+  ]);
+  if (!found) return undefined;
+  const words = h("div", {}, h("code", { class: "title" }, found.title), h("p", {}, ...withCode(found.doc)));
+  return { span: found.span, dom: h("div", { class: "help-box card" }, !swatch.hidden && swatch, words) };
+}
+
+export function hovers(adviser: Adviser): Extension {
+  return hoverTooltip(
+    async (_view, at) => {
+      const found = await card(adviser, at);
+      return found ? { pos: found.span.start, end: found.span.end, create: () => ({ dom: found.dom }) } : null;
+    },
+    { hideOnChange: true, hoverTime: 450 },
+  );
+}
+
+/** The same card without a pointer. */
+export async function showCard(adviser: Adviser, view: EditorView): Promise<void> {
+  const found = await card(adviser, view.state.selection.main.head);
+  if (!found) return explain(view, "put the caret on a command or a name");
+  found.dom.setAttribute("role", "alert");
+  openPopover(view, found.span, found.dom);
+}

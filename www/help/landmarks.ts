@@ -1,0 +1,102 @@
+// What is drawn among the lines in view: colour chips, fold marks, and the partner of a `push`, `pop` or brace.
+import { codeFolding, foldGutter, foldService } from "@codemirror/language";
+import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
+import type { Landmarks, Picker, Span } from "../engine/protocol.ts";
+import { h, icon } from "../ui/dom.ts";
+import { type Adviser, coalesced } from "./adviser.ts";
+import { chip, openPicker } from "./picker.ts";
+
+class Chip extends WidgetType {
+  constructor(private readonly picker: Picker) {
+    super();
+  }
+
+  override eq({ picker }: Chip): boolean {
+    return picker.color === this.picker.color && picker.form === this.picker.form;
+  }
+
+  toDOM(): HTMLElement {
+    const isMaterial = this.picker.form === "constants";
+    const element = chip(this.picker.color, isMaterial);
+    element.title = isMaterial ? "Pick a material" : "Pick a colour";
+    return element;
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+const setLandmarks = StateEffect.define<Landmarks>();
+
+const known = StateField.define<{ pairs: Span[][]; chips: DecorationSet }>({
+  create: () => ({ pairs: [], chips: Decoration.none }),
+  update(old, { effects, changes }) {
+    const fresh = effects.find((effect) => effect.is(setLandmarks))?.value;
+    if (fresh) {
+      const chips = fresh.pickers.map((it) =>
+        Decoration.widget({ widget: new Chip(it), side: -1 }).range(it.span.start),
+      );
+      return { pairs: fresh.pairs, chips: Decoration.set(chips, true) };
+    }
+    if (changes.empty) return old;
+    // Until the core answers, the old ones move with the text.
+    const moved = ({ start, end }: Span): Span => ({ start: changes.mapPos(start, 1), end: changes.mapPos(end) });
+    const pairs = old.pairs.map((pair) => pair.map(moved)).filter((pair) => pair.every((it) => it.start < it.end));
+    return { pairs, chips: old.chips.map(changes) };
+  },
+  provide: (field) => EditorView.decorations.from(field, ({ chips }) => chips),
+});
+
+function touches(state: EditorState, { start, end }: Span): boolean {
+  return start <= state.selection.main.head && state.selection.main.head <= end;
+}
+
+function pairAtCaret(state: EditorState): Span[] {
+  return state.field(known).pairs.find((pair) => pair.some((span) => touches(state, span))) ?? [];
+}
+
+export function jumpToPartner(view: EditorView): void {
+  const partner = pairAtCaret(view.state).find((span) => !touches(view.state, span));
+  if (partner) view.dispatch({ selection: { anchor: partner.start }, scrollIntoView: true });
+}
+
+const matching = EditorView.decorations.compute([known, "selection"], (state) => {
+  const mark = Decoration.mark({ class: "partner" });
+  return Decoration.set(pairAtCaret(state).map(({ start, end }) => mark.range(start, end)));
+});
+
+const folding: Extension = [
+  foldService.of((state, from, to) => {
+    const leavesLine = ([open, close]: Span[]): boolean =>
+      !!open && !!close && open.start >= from && open.end <= to && close.start > to;
+    const close = state.field(known).pairs.find(leavesLine)?.[1];
+    return close ? { from: to, to: close.start } : null;
+  }),
+  codeFolding(),
+  foldGutter({
+    markerDOM: (open) =>
+      h("span", { class: open ? "fold" : "fold closed", title: open ? "Fold" : "Unfold" }, icon("down")),
+    foldingChanged: ({ startState, state }) => startState.field(known, false) !== state.field(known),
+  }),
+];
+
+export function landmarks(adviser: Adviser): Extension {
+  const refresher = ViewPlugin.define((view) => {
+    const refresh = coalesced(async () => {
+      const found = await adviser.ask("landmarks", view.viewport.from, view.viewport.to);
+      if (found) view.dispatch({ effects: setLandmarks.of(found) });
+    });
+    refresh();
+    return { update: ({ docChanged, viewportChanged }) => (docChanged || viewportChanged) && refresh() };
+  });
+  const clicks = EditorView.domEventHandlers({
+    mousedown({ target }, view) {
+      if (!(target instanceof HTMLElement && target.matches(".chip"))) return false;
+      void openPicker(adviser, view, view.posAtDOM(target));
+      return true;
+    },
+  });
+  return [known, refresher, clicks, matching, folding];
+}

@@ -1,0 +1,55 @@
+// Sliders for a colour or for `constants`. The core says which sliders, and what text they come to.
+import type { EditorView } from "@codemirror/view";
+import type { Picker } from "../engine/protocol.ts";
+import { h } from "../ui/dom.ts";
+import { slider } from "../ui/slider.ts";
+import { type Adviser, coalesced } from "./adviser.ts";
+import { paintSwatch, swatchCanvas } from "./hover.ts";
+import { explain, openPopover, Tweak } from "./popover.ts";
+
+export function chip(colour: string, ball = false): HTMLElement {
+  const element = h("span", { class: ball ? "chip ball" : "chip", "aria-hidden": "true" });
+  element.style.setProperty("--colour", colour);
+  return element;
+}
+
+function sliders(adviser: Adviser, view: EditorView, picker: Picker): HTMLElement {
+  const tweak = new Tweak(view, picker.span);
+  const isMaterial = picker.form === "constants";
+  const swatch = swatchCanvas();
+  const box = h("div", { class: "help-box picker", role: "group", "aria-label": isMaterial ? "Material" : "Colour" });
+  const repaint = coalesced(async () => (isMaterial ? paintSwatch(adviser, swatch, picker.span.start) : undefined));
+  const write = coalesced(async () => {
+    const text = await adviser.ask("picked", picker);
+    if (text) tweak.write(text);
+    repaint();
+  });
+
+  const rows = picker.dials.map((dial) => {
+    const { input, show } = slider({ step: dial.max > 100 ? 1 : 0.01, class: dial.name.toLowerCase() }, (value) => {
+      dial.value = value;
+      showDial();
+      write();
+    });
+    function showDial(): void {
+      show(dial.value, 0, dial.max);
+      // The tracks are coloured from these.
+      box.style.setProperty(`--${dial.name.toLowerCase()}`, String(dial.value));
+    }
+    showDial();
+    return h("label", {}, dial.name, input);
+  });
+  box.append(h("div", { class: "dials" }, ...rows), swatch);
+  repaint();
+  return box;
+}
+
+/** Opens the picker that is at a place, or else the first on its line. */
+export async function openPicker(adviser: Adviser, view: EditorView, at: number): Promise<void> {
+  const line = view.state.doc.lineAt(at);
+  const pickers = (await adviser.insist("landmarks", line.from, line.to))?.pickers;
+  if (!pickers) return;
+  const picker = pickers.find(({ span }) => span.start <= at && at <= span.end) ?? pickers[0];
+  if (picker) openPopover(view, picker.span, sliders(adviser, view, picker));
+  else explain(view, "there is no colour or `constants` on this line");
+}

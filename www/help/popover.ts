@@ -1,0 +1,95 @@
+// The one small box that may stand by the text, and the edit that such a box makes as it is dragged.
+import { isolateHistory } from "@codemirror/commands";
+import { Annotation, type Extension, StateEffect, StateField, type Text, Transaction } from "@codemirror/state";
+import { EditorView, keymap, showTooltip, type Tooltip, ViewPlugin } from "@codemirror/view";
+import type { Span } from "../engine/protocol.ts";
+import { h } from "../ui/dom.ts";
+import { sentence, withCode } from "../ui/text.ts";
+
+const setPopover = StateEffect.define<Tooltip | null>();
+const tweaking = Annotation.define<true>();
+
+const popover = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(shown, transaction) {
+    const set = transaction.effects.find((effect) => effect.is(setPopover));
+    if (set) return set.value;
+    if (!shown) return null;
+    const { pos, end = pos } = shown;
+    if (transaction.annotation(tweaking)) return { ...shown, end: transaction.changes.mapPos(end, 1) };
+    const caret = transaction.selection?.main;
+    const left = caret && (!caret.empty || caret.head < pos || caret.head > end);
+    return transaction.docChanged || left ? null : shown;
+  },
+  provide: (field) => showTooltip.from(field),
+});
+
+export function closePopover(view: EditorView): boolean {
+  if (!view.state.field(popover, false)) return false;
+  view.dispatch({ effects: setPopover.of(null) });
+  return true;
+}
+
+/** Shows `dom` by a span until the caret leaves it. The first field in it takes the focus. */
+export function openPopover(view: EditorView, { start, end }: Span, dom: HTMLElement, above = false): void {
+  dom.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    view.focus();
+    closePopover(view);
+  });
+  view.dispatch({
+    effects: setPopover.of({ pos: start, end, above, create: () => ({ dom, offset: { x: 0, y: 4 } }) }),
+  });
+  dom.querySelector("input")?.focus({ preventScroll: true });
+}
+
+/** Says at the caret why a command did nothing. */
+export function explain(view: EditorView, reason: unknown): void {
+  const { head } = view.state.selection.main;
+  openPopover(view, { start: head, end: head }, h("p", { class: "help-box" }, ...withCode(sentence(reason))));
+  view.dispatch({ effects: EditorView.announce.of(sentence(reason)) });
+}
+
+/** Rewrites one span again and again, as a single step of Undo. */
+export class Tweak {
+  private readonly began = Date.now();
+  private doc: Text;
+  private written = false;
+
+  constructor(
+    private readonly view: EditorView,
+    public span: Span,
+  ) {
+    this.doc = view.state.doc;
+  }
+
+  /** False once anything else has edited the text. */
+  get current(): boolean {
+    return this.view.state.doc === this.doc;
+  }
+
+  write(text: string): void {
+    const { start, end } = this.span;
+    if (!this.current || text === this.doc.sliceString(start, end)) return;
+    // History joins touching edits that are close in time, and these all claim the same moment.
+    const annotations = [tweaking.of(true), Transaction.time.of(this.began)];
+    this.span = { start, end: start + text.length };
+    this.view.dispatch({
+      changes: { from: start, to: end, insert: text },
+      selection: { anchor: this.span.end },
+      annotations: this.written ? annotations : [...annotations, isolateHistory.of("before")],
+    });
+    [this.doc, this.written] = [this.view.state.doc, true];
+  }
+}
+
+export const popovers: Extension = [
+  popover,
+  keymap.of([{ key: "Escape", run: closePopover }]),
+  // A press anywhere outside the editor puts it away.
+  ViewPlugin.define((view) => {
+    const dismiss = (event: Event): unknown => view.dom.contains(event.target as Node) || closePopover(view);
+    addEventListener("pointerdown", dismiss);
+    return { destroy: () => removeEventListener("pointerdown", dismiss) };
+  }),
+];

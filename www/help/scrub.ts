@@ -1,0 +1,110 @@
+// Dragging and stepping numbers. A plain drag still selects text: scrubbing takes Alt, or the grip that a click shows.
+import { type Extension, Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import type { Span } from "../engine/protocol.ts";
+import type { Player } from "../player/state.ts";
+import { tokensIn } from "../player/tokens.ts";
+import { h, icon } from "../ui/dom.ts";
+import { openPopover, Tweak } from "./popover.ts";
+
+/** Moves a number by steps of its last written digit, so `0.50` moves more finely than `0.5`. */
+function stepped(text: string, steps: number): string {
+  const [digits = "", exponent] = text.split(/(?=e)/i);
+  const decimals = Math.min(digits.split(".")[1]?.length ?? 0, 12);
+  const value = Number(digits.replace(/^[^\d.+]/, "-"));
+  return ((Math.round(value * 10 ** decimals) + steps) / 10 ** decimals).toFixed(decimals) + (exponent ?? "");
+}
+
+function textOf(view: EditorView, { start, end }: Span): string {
+  return view.state.sliceDoc(start, end);
+}
+
+function drag(view: EditorView, tweak: Tweak, press: MouseEvent): void {
+  const original = textOf(view, tweak.span);
+  // One digit, as in `scale 2`, is a coarse step, and takes a longer pull.
+  const pixelsPerStep = /[1-9].*\d|\.\d\d/.test(original) ? 2 : 8;
+  let [x, pulled] = [press.clientX, 0];
+  const ended = new AbortController();
+  const move = ({ clientX, shiftKey }: PointerEvent): void => {
+    pulled += (clientX - x) * (shiftKey ? 10 : 1);
+    x = clientX;
+    const steps = Math.trunc(pulled / pixelsPerStep);
+    tweak.write(steps === 0 ? original : stepped(original, steps));
+  };
+  addEventListener("pointermove", move, { signal: ended.signal });
+  for (const end of ["pointerup", "pointercancel"])
+    addEventListener(end, () => ended.abort(), { signal: ended.signal });
+}
+
+function grip(view: EditorView, tweak: Tweak): HTMLElement {
+  return h(
+    "div",
+    {
+      class: "grip",
+      title: "Drag to change the number. Alt+drag and Alt+Up or Down work too",
+      onpointerdown: (event) => drag(view, tweak, event as PointerEvent),
+      // The caret stays in the text.
+      onmousedown: (event) => event.preventDefault(),
+    },
+    icon("drag"),
+    "drag",
+  );
+}
+
+export function scrubbing(player: Player): Extension {
+  let last: Tweak | undefined;
+
+  function numberAt(view: EditorView, at: number): Tweak | undefined {
+    // The last one is known without waiting for the core, which a held key would outrun.
+    if (last?.current && last.span.start <= at && at <= last.span.end) return last;
+    const { outline, source } = player.state;
+    const tokens = outline?.source === source ? [...tokensIn(outline, at - 1, at + 1)] : [];
+    const number = tokens.find(({ className }) => className === "mdl-number");
+    if (!number) return undefined;
+    // In an expression a minus sign is a token of its own. It goes with the number unless it subtracts.
+    const negated = /[(,=*/%^<>+] *-$/.test(source.slice(Math.max(number.from - 8, 0), number.from));
+    last = new Tweak(view, { start: number.from - Number(negated), end: number.to });
+    return last;
+  }
+
+  function under(view: EditorView, event: MouseEvent): Tweak | undefined {
+    const element = (event.target as Element).closest(".mdl-number");
+    const found = element && numberAt(view, view.posAtDOM(element));
+    // Each drag is its own step of Undo.
+    last = found ? new Tweak(view, found.span) : undefined;
+    return last;
+  }
+
+  const step = (steps: number) => (view: EditorView) => {
+    const { head, empty } = view.state.selection.main;
+    const tweak = empty ? numberAt(view, head) : undefined;
+    tweak?.write(stepped(textOf(view, tweak.span), steps));
+    // While the tokens are out of date, moving the line instead would be a surprise.
+    return (
+      tweak !== undefined ||
+      (player.state.outline?.source !== player.state.source && /\d/.test(view.state.sliceDoc(head - 1, head + 1)))
+    );
+  };
+
+  return [
+    Prec.high(
+      keymap.of([
+        { key: "Alt-ArrowUp", run: step(1), shift: step(10) },
+        { key: "Alt-ArrowDown", run: step(-1), shift: step(-10) },
+      ]),
+    ),
+    EditorView.domEventHandlers({
+      mousedown(event, view) {
+        const tweak = event.altKey && event.button === 0 && under(view, event);
+        if (!tweak) return false;
+        view.focus();
+        drag(view, tweak, event);
+        return true;
+      },
+      click(event, view) {
+        const tweak = event.detail === 1 && view.state.selection.main.empty && under(view, event);
+        if (tweak) openPopover(view, tweak.span, grip(view, tweak), true);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,36 @@
+import { Prec } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { createEditor } from "../editor/editor.ts";
+import { firstProblem } from "../embed/code.ts";
+import { Engine } from "../engine/engine.ts";
+import { Pool } from "../engine/pool.ts";
+import { siteRuntime } from "../engine/site.ts";
+import { picture } from "../player/picture.ts";
+import { createPlayer, currentScene, frameCount, makeScene, openScene, type Scene } from "../player/state.ts";
+import { transport } from "../player/transport.ts";
+import { button, h, icon, prefersStillness } from "../ui/dom.ts";
+
+/** An example that runs and can be edited in a player of its own, so that the reader's document is never touched. */
+export class Example {
+  readonly player = createPlayer();
+  readonly element: HTMLElement;
+
+  constructor(open: (scene: Scene) => void) {
+    const { player } = this;
+    const code = h("div", { class: "code" });
+    createEditor(player, code, Prec.high(EditorView.contentAttributes.of({ "aria-label": "Example" })));
+    const controls = transport(player);
+    player.watch(
+      (state) => [frameCount(state)],
+      (frames) => controls.toggleAttribute("hidden", frames < 2),
+    );
+    const stage = h("div", {}, ...picture(player, new Engine(new Pool(siteRuntime), "full")), controls);
+    const take = button({ onclick: () => open(currentScene(player.state)) }, icon("open"), "Open as a new document");
+    this.element = h("div", { class: "example" }, stage, h("div", {}, code, firstProblem(player, true), take));
+  }
+
+  show(name: string, source: string): void {
+    this.element.hidden = source === "";
+    openScene(this.player, makeScene({ name, source }), !prefersStillness());
+  }
+}

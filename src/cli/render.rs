@@ -17,7 +17,8 @@ use std::path::{Path, PathBuf};
 pub struct Arguments {
     /// The .mdl file
     script: PathBuf,
-    /// Write this file: png, ppm, jpg, tga or bmp for a picture; gif, apng or zip for an animation.
+    /// Write this file: png, ppm, jpg, tga or bmp for a picture; gif, apng or zip for an animation;
+    /// pov for POV-Ray source.
     /// Without it, write the script's `save` files and BASENAME.gif
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -32,6 +33,7 @@ pub struct Arguments {
 enum Kind {
     Picture(Format),
     Frames(Container),
+    Rayfile,
 }
 
 fn extension(path: &Path) -> String {
@@ -45,12 +47,13 @@ impl Arguments {
     }
 
     fn kind(&self, path: &Path) -> Result<Kind, Failure> {
-        let formats = "png, ppm, jpg, tga, bmp, gif, apng or zip";
+        let formats = "png, ppm, jpg, tga, bmp, gif, apng, zip or pov";
         let unknown = || Failure::Usage(format!("cannot tell the format of {}: end it in {formats}", path.display()));
         Ok(match extension(path).as_str() {
             "gif" => Kind::Frames(Container::Animation(AnimationFormat::Gif)),
             "apng" => Kind::Frames(Container::Animation(AnimationFormat::Apng)),
             "zip" => Kind::Frames(Container::Zip),
+            "pov" => Kind::Rayfile,
             _ => Kind::Picture(self.format(path).ok_or_else(unknown)?),
         })
     }
@@ -78,6 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let outcome = match chosen {
         Some((path, Kind::Picture(format))) => render.picture(path, format, frame.unwrap_or(0), None),
         Some((path, Kind::Frames(container))) => render.frames(path, container),
+        Some((path, Kind::Rayfile)) => render.rayfile(path, frame.unwrap_or(0)),
         None => render.as_the_script_says(),
     };
 
@@ -104,6 +108,25 @@ impl Render<'_> {
         Ok(())
     }
 
+    fn rayfile(&mut self, path: &Path, frame: u32) -> Result<(), Failure> {
+        let source = export::pov::source(&self.engine.scene(frame, &self.view));
+        output::write(path, |file| file.write_all(source.as_bytes()))?;
+        self.written.push(path.to_owned());
+        Ok(())
+    }
+
+    /// For `generate_rayfiles`: BASENAME.pov, or BASENAME000.pov and so on for an animation.
+    fn rayfiles(&mut self, basename: Option<String>, frames: u32) -> Result<(), Failure> {
+        let stem = self.gif_path(basename)?.with_extension("");
+        for frame in self.frame.map_or(0..frames, |frame| frame..frame + 1) {
+            let number = if frames > 1 { format!("{frame:03}") } else { String::new() };
+            let name = format!("{}{number}.pov", stem.display());
+            let refusal = Failure::Error(format!("{name} leads outside the working folder, so it was not written"));
+            self.rayfile(&output::confine(&name).ok_or(refusal)?, frame)?;
+        }
+        Ok(())
+    }
+
     fn frames(&mut self, path: &Path, container: Container) -> Result<(), Failure> {
         let timeline = self.engine.timeline();
         let frames = self.frame.map_or(0..timeline.frames, |frame| frame..frame + 1);
@@ -118,7 +141,7 @@ impl Render<'_> {
         let (frames, basename) = (self.engine.timeline().frames, self.engine.timeline().basename.clone());
         let frame = self.frame.unwrap_or(frames - 1);
         let mut saves = self.saves(frame);
-        let gif = (frames > 1 && self.frame.is_none()).then(|| self.gif_path(basename));
+        let gif = (frames > 1 && self.frame.is_none()).then(|| self.gif_path(basename.clone()));
         if let Some(Ok(path)) = &gif {
             saves.remove(path);
             self.frames(path, Container::Animation(AnimationFormat::Gif))?;
@@ -128,6 +151,9 @@ impl Render<'_> {
         }
         if gif.is_none() && self.written.is_empty() && self.diagnostics.is_empty() {
             self.picture(Path::new(&format!("{}.png", self.script.name())), Format::Png, frame, None)?;
+        }
+        if self.engine.scene(frame, &self.view).rayfiles {
+            self.rayfiles(basename, frames)?;
         }
         gif.transpose().map(drop)
     }

@@ -164,7 +164,7 @@ impl<'a> Machine<'a> {
 
     /// Counts work before doing it, so that too much is refused at once.
     pub fn spend(&mut self, span: Span, work: usize) -> Ran {
-        self.work = self.work.saturating_add(work);
+        self.work = self.work.saturating_add(work).min(limits::WORK + 1);
         if self.work <= limits::WORK {
             return Ok(());
         }

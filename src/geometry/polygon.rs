@@ -2,6 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
+/// Mending takes time in proportion to the square of the number of corners.
+const MOST_MENDED: usize = 2000;
+
 /// Twice the area, positive when the points run counter-clockwise (the shoelace formula).
 pub fn signed_area(ring: &[DVec2]) -> f64 {
     (0..ring.len()).map(|at| ring[at].perp_dot(ring[(at + 1) % ring.len()])).sum()
@@ -14,7 +17,34 @@ pub fn triangulate(points: &[DVec2], holes: &[u32]) -> Vec<[u32; 3]> {
     let counter_clockwise = |&[a, b, c]: &[u32; 3]| {
         if signed_area(&[a, b, c].map(|index| points[index as usize])) < 0.0 { [a, c, b] } else { [a, b, c] }
     };
-    indices.as_chunks().0.iter().map(counter_clockwise).collect()
+    let mut triangles: Vec<[u32; 3]> = indices.as_chunks().0.iter().map(counter_clockwise).collect();
+    // A polygon with h holes has n + 2h - 2 triangles, unless the library passed over corners that lie in a line.
+    if triangles.len() + 2 != points.len() + 2 * holes.len() && points.len() <= MOST_MENDED {
+        split_at_passed_corners(&mut triangles, points);
+    }
+    triangles
+}
+
+/// A corner that lies on another triangle's edge (a T-junction) would leave a hairline crack.
+fn split_at_passed_corners(triangles: &mut Vec<[u32; 3]>, points: &[DVec2]) {
+    let lies_on = |point: DVec2, from: u32, to: u32| {
+        let (to_from, to_to) = (points[from as usize] - point, points[to as usize] - point);
+        to_from.dot(to_to) < 0.0 && to_from.perp_dot(to_to).abs() <= -1e-12 * to_from.dot(to_to)
+    };
+    let mut at = 0;
+    while at < triangles.len() && triangles.len() < 4 * points.len() {
+        let [a, b, c] = triangles[at];
+        let passed = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find_map(|[from, to, apex]| {
+            Some([from, to, apex, (0..points.len() as u32).find(|corner| *corner != apex && lies_on(points[*corner as usize], from, to))?])
+        });
+        match passed {
+            Some([from, to, apex, corner]) => {
+                triangles[at] = [from, corner, apex];
+                triangles.push([corner, to, apex]);
+            }
+            None => at += 1,
+        }
+    }
 }
 
 /// Triangles that cover a roughly flat face in space and wind the same way as it does.

@@ -4,7 +4,7 @@
 //! taken. Those that then pass the depth test are shaded in full fours, whichever triangles they came from.
 
 use super::pipeline::{Pass, gather};
-use super::setup::{SUBPIXELS, Setup};
+use super::setup::Setup;
 use super::shaders::{Fragments, Shader};
 use crate::math::Rect;
 use bytemuck::Zeroable;
@@ -89,8 +89,8 @@ impl Queue {
         // The edge opposite each corner: its function's value at the first sample, and its steps across and down.
         let edge = |from: usize, to: usize| {
             let (across, down) = (setup.y[to] - setup.y[from], setup.x[from] - setup.x[to]);
-            // Half a unit either way settles a sample exactly on the edge: it is in for a left or a top edge.
-            let tie = ((across * 1024.0 + down) & f32x4::splat(-0.0)) | f32x4::splat(0.5 / (SUBPIXELS * SUBPIXELS));
+            // A sliver either way settles a sample exactly on the edge: it is in for a left or a top edge.
+            let tie = ((across * 1024.0 + down) & f32x4::splat(-0.0)) | f32x4::splat(1.0 / 65536.0);
             ((x - setup.x[from]) * across + (y - setup.y[from]) * down + tie, across, down)
         };
         let [a, b, c] = [edge(1, 2), edge(2, 0), edge(0, 1)];

@@ -1,0 +1,70 @@
+use crate::support::*;
+use mdl_playground::export::pov;
+use mdl_playground::{View, import};
+use std::process::Command;
+
+const STILL_LIFE: &str = "size 240 180\nshadows on\nbackground #203040\nambient 70 70 80\ncamera 40 150 330  0 30 0 fov=40
+    light sun -0.6 1 0.7 200 190 170\nlight 90 120 90 120 140 160 falloff=150
+    constants tinted 0.3 0.6 0.7  0.2 0.3 0.4  0.1 0.2 0.1
+    plane 0 0 0 420 420 color=tan\nsphere tinted -80 40 0 40\ncone 70 0 70 25 60 color=teal\ncylinder 110 0 -30 25 70 top=15 color=gold
+    push move -30 15 90 rotate z 15 torus 0 0 0 9 24 color=orchid pop
+    push rotate y 30 shear x y 0.3 mirror x box -25 60 -20 50 60 40 color=tomato pop\n";
+
+#[test]
+fn the_rasterizer_and_the_ray_tracer_agree_except_at_edges() {
+    let extras = "material m texture=checker tiles=2 color=pink\nsphere m 20 20 120 20\nline -150 5 0 150 60 0\nsphere -120 30 -90 30 color=#4080ff80";
+    for view in ["", "camera 40 150 330  0 30 0 ortho=260"] {
+        let source = STILL_LIFE.replace("fov=40", &format!("fov=40\n{view}")) + extras;
+        let (phong, traced) = (picture(&format!("shading phong\n{source}")), picture(&format!("shading raytrace\n{source}")));
+        let off = [strays(&phong, &traced, 1, 3), strays(&traced, &phong, 1, 3)];
+        assert!(off.iter().all(|count| *count < 240 * 180 / 500), "{off:?} pixels differ");
+        assert!(strays(&picture(&format!("shading phong\n{source}\nshadows off")), &traced, 1, 3) > 1000, "the check is blind to shadows");
+    }
+}
+
+#[test]
+fn a_mirror_shows_what_the_law_of_reflection_says() {
+    // A mirror at 45° turns the view toward +x, where a red wall stands from z = 0 to 30.
+    let source = "shading raytrace\nbackground blue\nmaterial m color=black specular=black reflect=0.5\nmaterial r color=black specular=black emission=red
+        box r 900 500 30 9 500 30\nmove 250 250 0\nrotate y 45\nbox m -200 200 0 400 400 1";
+    assert_eq!([219, 220, 249, 250].map(|x| picture(source).at(x, 250)), [[0, 0, 127, 255], [127, 0, 0, 255], [127, 0, 0, 255], [0, 0, 127, 255]]);
+}
+
+#[test]
+fn glass_bends_rays_by_snells_law() {
+    // At 45° into an index of 1.5, a ray runs at 28.13°, and a slab 100 thick shifts it 100 sin 16.87° / cos 28.13° = 32.9.
+    let edge = |ior: f64| {
+        let slab = format!("material g color=black specular=black opacity=0 ior={ior}\nmove 250 250 0\nrotate y 45\nbox g -400 300 50 800 600 100");
+        let image = picture(&format!("shading raytrace\nmaterial w emission=white\nbox w 250 500 -900 900 500 1\n{slab}"));
+        (200..300).find(|x| image.at(*x, 250) != BLACK)
+    };
+    assert_eq!([edge(1.0), edge(1.5)], [Some(250), Some(283)]);
+}
+
+#[test]
+fn a_picture_traced_in_parts_equals_the_whole() {
+    let mut engine = engine(&format!("shading raytrace\nantialias 2\n{STILL_LIFE}"));
+    let whole = engine.render(0, &View::default()).pixels.clone();
+    let part = |rows: (u32, u32)| engine.render(0, &View { rows: Some(rows), ..View::default() }).pixels[rows.0 as usize * 240..rows.1 as usize * 240].to_vec();
+    assert!([(0, 77), (77, 78), (78, 180)].map(part).concat() == whole);
+}
+
+#[test]
+fn pov_ray_draws_the_exported_scene_as_we_do() {
+    if Command::new("povray").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "install povray");
+        return eprintln!("skipped: povray is not installed");
+    }
+    let shiny = "material m color=gray reflect=0.6\nsphere m 10 35 -110 35\nmaterial g opacity=0.2 ior=1.4\nsphere g 20 22 125 22
+        material t texture=stripes color=pink tiles=3\nbox t -130 40 90 40 40 40\ntriangles -170 5 -60 red  -100 5 -90 lime  -140 90 -80 blue";
+    for (name, view) in [("perspective", ""), ("orthographic", "camera 40 150 330  0 30 0 ortho=260 shift=15 5")] {
+        let source = format!("shading raytrace\n{}{shiny}", STILL_LIFE.replace("fov=40", &format!("fov=40\n{view}")));
+        let folder = env!("CARGO_TARGET_TMPDIR");
+        std::fs::write(format!("{folder}/{name}.pov"), pov::source(&engine(&source).scene(0, &View::default()))).unwrap();
+        let run = Command::new("povray").args(["+W240", "+H180", "-D", &format!("{name}.pov")]).current_dir(folder).output().unwrap();
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+        let theirs = import::image("a.png", &std::fs::read(format!("{folder}/{name}.png")).unwrap()).unwrap();
+        let off = [strays(&picture(&source), &theirs, 1, 6), strays(&theirs, &picture(&source), 1, 6)];
+        assert!(off.iter().all(|count| *count < 240 * 180 / 200), "{name}: {off:?} pixels differ");
+    }
+}

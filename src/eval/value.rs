@@ -153,7 +153,7 @@ impl Machine<'_> {
                 self.randoms_drawn += 1;
                 let (low, high) = [(0.0, 1.0), (0.0, a), (a, b)][count];
                 low + (high - low)
-                    * noise::scramble(self.seed.wrapping_mul(0x1_0000_0001_b3).wrapping_add(self.randoms_drawn))
+                    * noise::scramble(self.seed.wrapping_mul(0x100_0000_01b3).wrapping_add(self.randoms_drawn))
             }
             Function::Or
             | Function::And

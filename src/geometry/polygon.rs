@@ -35,7 +35,13 @@ fn split_at_passed_corners(triangles: &mut Vec<[u32; 3]>, points: &[DVec2]) {
     while at < triangles.len() && triangles.len() < 4 * points.len() {
         let [a, b, c] = triangles[at];
         let passed = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find_map(|[from, to, apex]| {
-            Some([from, to, apex, (0..points.len() as u32).find(|corner| *corner != apex && lies_on(points[*corner as usize], from, to))?])
+            Some([
+                from,
+                to,
+                apex,
+                (0..points.len() as u32)
+                    .find(|corner| *corner != apex && lies_on(points[*corner as usize], from, to))?,
+            ])
         });
         match passed {
             Some([from, to, apex, corner]) => {

@@ -31,7 +31,9 @@ impl Parser<'_> {
             Lex::Symbol => self.is_symbol(lexeme, "(") || self.is_minus_sign(lexeme),
             Lex::Word if self.is_option(lexeme) || (lexeme.starts_line && self.starts_statement(lexeme)) => false,
             // `if(test, a, b)` is a value, where `if(test) {` is a statement.
-            Lex::Word if self.is_called(lexeme) && self.is_word(lexeme, "if") => self.look_ahead(|parser| parser.primary(lexeme).is_ok()),
+            Lex::Word if self.is_called(lexeme) && self.is_word(lexeme, "if") => {
+                self.look_ahead(|parser| parser.primary(lexeme).is_ok())
+            }
             Lex::Word if self.is_called(lexeme) && self.command(lexeme).is_none() => !self.starts_statement(lexeme),
             Lex::Word => self.value_kind(lexeme).is_some(),
             _ => false,

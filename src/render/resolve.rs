@@ -44,7 +44,7 @@ fn average(canvas: &Canvas, side: usize, image: &mut Image) {
         }
         for (x, (out, columns)) in pixels.iter_mut().zip(columns.chunks_exact(side)).enumerate() {
             let [even, odd] = columns.iter().fold([0; 2], |total, sums| [total[0] + sums[0], total[1] + sums[1]]);
-            let mean = |sum: u32| (((sum & 0xffff) + count / 2) * reciprocal >> 22) as u8;
+            let mean = |sum: u32| ((((sum & 0xffff) + count / 2) * reciprocal) >> 22) as u8;
             *out = if odd >> 16 == 255 * count {
                 pixel([mean(even), mean(odd), mean(even >> 16), 255])
             } else {

@@ -6,7 +6,9 @@ use mdl_playground::diagnostic::Severity;
 fn values(source: &str) -> Vec<f64> {
     let mut engine = engine(&format!("{source}\nmove 1 0 0 k\npoint 0 0"));
     let round = |value: f64| (value * 1e4).round() / 1e4;
-    (0..engine.timeline().frames).map(|frame| round(engine.scene(frame, &View::default()).items[0].model.translation.x)).collect()
+    (0..engine.timeline().frames)
+        .map(|frame| round(engine.scene(frame, &View::default()).items[0].model.translation.x))
+        .collect()
 }
 
 #[test]
@@ -28,7 +30,10 @@ fn outside_its_ranges_a_knob_holds() {
 #[test]
 fn set_holds_from_its_line_and_the_first_covers_above() {
     let dot = "push move 1 0 0 k point 0 0 pop\n";
-    assert_eq!(drawn(&picture(&format!("{dot}set k 10\n{dot}set k 20\n{dot}setknobs 30\n{dot}"))), [(10, 0), (20, 0), (30, 0)].into());
+    assert_eq!(
+        drawn(&picture(&format!("{dot}set k 10\n{dot}set k 20\n{dot}setknobs 30\n{dot}"))),
+        [(10, 0), (20, 0), (30, 0)].into()
+    );
     assert_eq!(values("frames 2\nvary k 0 1 1 2\nset k 7"), [1., 2.]);
 }
 

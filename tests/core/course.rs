@@ -22,21 +22,40 @@ fn layout_spelling_and_pasted_characters_make_no_difference() {
 
 #[test]
 fn no_word_is_reserved() {
-    assert_same("basename pyramid\nset x 0.5\nset scale 2\nmove 500 500 0 x\nscale 1 1 1 scale\nsphere 0 0 0 50", "sphere 250 250 0 100");
+    assert_same(
+        "basename pyramid\nset x 0.5\nset scale 2\nmove 500 500 0 x\nscale 1 1 1 scale\nsphere 0 0 0 50",
+        "sphere 250 250 0 100",
+    );
     assert_same(&BALL.replace(" k ", " text "), BALL);
-    assert_same("push\nmove 250 250 0\nsave_coord_system frame\npop\nbox 0 0 0 50 50 50 frame", "box 250 250 0 50 50 50");
+    assert_same(
+        "push\nmove 250 250 0\nsave_coord_system frame\npop\nbox 0 0 0 50 50 50 frame",
+        "box 250 250 0 50 50 50",
+    );
     // An optional name that spells a command is that command.
     assert_same("move 250 250 0 sphere 0 0 0 100", "sphere 250 250 0 100");
     // A light may share its name with the knob that dims it.
-    assert_same("set sun 0.5\nlight sun 1 1 1 200 200 200 sun\nsphere 250 250 0 99", "light a 1 1 1 100 100 100\nsphere 250 250 0 99");
+    assert_same(
+        "set sun 0.5\nlight sun 1 1 1 200 200 200 sun\nsphere 250 250 0 99",
+        "light a 1 1 1 100 100 100\nsphere 250 250 0 99",
+    );
     only("move 1 2 3 point\nsphere 0 0 0 1", Severity::Warning, "point");
 }
 
 #[test]
 fn a_trailing_name_comes_from_the_same_line_except_for_save() {
     only("set k 0\nmove 250 250 0\nk", Severity::Error, "k");
-    let files = |source: &str| engine(source).scene(0, &View::default()).snapshots.into_iter().map(|snapshot| snapshot.file).collect::<Vec<_>>();
-    assert_eq!(files("save\nsphere.png\nsave\npush\nsave my pic.png\nsave display"), [Some("sphere.png".into()), None, Some("my pic.png".into()), None, None]);
+    let files = |source: &str| {
+        engine(source)
+            .scene(0, &View::default())
+            .snapshots
+            .into_iter()
+            .map(|snapshot| snapshot.file)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        files("save\nsphere.png\nsave\npush\nsave my pic.png\nsave display"),
+        [Some("sphere.png".into()), None, Some("my pic.png".into()), None, None]
+    );
 }
 
 #[test]
@@ -61,7 +80,8 @@ fn the_last_transform_written_acts_first() {
 
 #[test]
 fn a_saved_system_replaces_the_top_of_the_stack() {
-    let systems = "push move 100 0 0 save_coord_system a pop\npush move 0 200 0 save_coordinate_system b pop\nmove 7 7 0\n";
+    let systems =
+        "push move 100 0 0 save_coord_system a pop\npush move 0 200 0 save_coordinate_system b pop\nmove 7 7 0\n";
     assert_same(&format!("{systems}sphere 50 50 0 20 a"), "sphere 150 50 0 20");
     assert_same(&format!("{systems}line 0 0 0 a 0 0 0 b"), "line 100 0 0 0 200 0");
     assert_same(&format!("{systems}line 0 0 0 0 0 0 b"), "line 7 7 0 0 200 0");
@@ -107,7 +127,10 @@ fn edge_matrix_mode_transforms_what_has_been_collected() {
     assert_eq!(drawn(&picture(&format!("{dot}ident\nrotate\nz 90\nmove\n50 50 0\napply"))), [(50, 150)].into());
     assert_eq!(drawn(&picture(&format!("{dot}move 10 10 0\napply\napply"))), [(120, 20)].into());
     assert_eq!(drawn(&picture(&format!("move 10 10 0\napply\n{dot}display"))), [(100, 0)].into());
-    assert_eq!(drawn(&picture(&format!("{dot}display\nmove 10 10 0\napply\nident\napply\ndisplay"))), [(110, 10)].into());
+    assert_eq!(
+        drawn(&picture(&format!("{dot}display\nmove 10 10 0\napply\nident\napply\ndisplay"))),
+        [(110, 10)].into()
+    );
     assert_eq!(drawn(&picture(&format!("{dot}clear\nline 5 5 0 5 5 0\napply"))), [(5, 5)].into());
     assert_same("sphere 250 250 0 100\napply", "shading wireframe\nstep 20\nsphere 250 250 0 100");
 }
@@ -115,7 +138,17 @@ fn edge_matrix_mode_transforms_what_has_been_collected() {
 #[test]
 fn a_mesh_is_found_however_it_is_written_and_keeps_its_size() {
     let square = b"v 10 10 0\nv 30 10 0\nv 30 40 0\nv 10 40 0\nf 1 2 3 4\n";
-    for reference in ["mesh :My Pot.obj", "mesh :pot", "mesh : pot.obj", "mesh:pot", "mesh k: pot", "mesh k pot", "mesh pot", "mesh :models\\POT.OBJ", "mesh \"pot\""] {
+    for reference in [
+        "mesh :My Pot.obj",
+        "mesh :pot",
+        "mesh : pot.obj",
+        "mesh:pot",
+        "mesh k: pot",
+        "mesh k pot",
+        "mesh pot",
+        "mesh :models\\POT.OBJ",
+        "mesh \"pot\"",
+    ] {
         let mut engine = engine(&format!("constants k .2 .5 .5 .2 .5 .5 .2 .5 .5\n{reference}\npush"));
         engine.files_mut().extend(["pot.obj", "My Pot.obj"].map(|name| (name.into(), square[..].into())));
         let image = engine.render(0, &View::default()).clone();
@@ -142,7 +175,8 @@ fn a_mesh_is_read_again_only_when_its_file_changes() {
 
 #[test]
 fn another_size_scales_the_whole_picture_and_keeps_its_shape() {
-    let at_size = |size| extent(engine("box 100 300 0 50 80 10").render(0, &View { size: Some(size), ..View::default() }));
+    let at_size =
+        |size| extent(engine("box 100 300 0 50 80 10").render(0, &View { size: Some(size), ..View::default() }));
     assert_eq!(at_size((1000, 1000)), [200, 299, 440, 599]);
     assert_eq!(at_size((700, 500)), [200, 249, 220, 299]);
     let image = picture("size 80 45\nbackground #102030");

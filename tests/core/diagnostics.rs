@@ -34,7 +34,8 @@ fn all_errors_are_reported_and_the_rest_still_draws() {
     let source = "bogus 1 2 point 1 1\nbox 1 2\npoint 2 2\nmove 1 2 3 4\npoint 3 (1/0)\nfor i 0 { point 9 9 }\npoint (3 3\n} point 4 4";
     let mut engine = engine(source);
     assert_eq!(drawn(engine.render(0, &View::default())), [(1, 1), (2, 2), (4, 4)].into());
-    let lines: Vec<usize> = engine.diagnostics().iter().map(|found| source[..found.span.start as usize].matches('\n').count()).collect();
+    let lines: Vec<usize> =
+        engine.diagnostics().iter().map(|found| source[..found.span.start as usize].matches('\n').count()).collect();
     assert_eq!(lines, [0, 1, 3, 4, 5, 6, 7]);
 }
 

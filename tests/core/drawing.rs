@@ -6,9 +6,13 @@ use proptest::prelude::*;
 #[test]
 fn a_midpoint_line_takes_the_nearest_pixels() {
     // dx = 5 and dy = 2: d starts at 2×2 − 5, and changes by +4 going straight and −6 going diagonally.
-    let steps: Vec<_> = midpoint_line(IVec2::ZERO, IVec2::new(5, 2)).map(|step| (step.pixel.y, step.decision)).collect();
+    let steps: Vec<_> =
+        midpoint_line(IVec2::ZERO, IVec2::new(5, 2)).map(|step| (step.pixel.y, step.decision)).collect();
     assert_eq!(steps, [(0, -1), (0, 3), (1, -3), (1, 1), (2, -5), (2, -1)]);
-    assert_eq!(drawn(&picture("line 15 12 0 10 10 0")), [(10, 10), (11, 10), (12, 11), (13, 11), (14, 12), (15, 12)].into());
+    assert_eq!(
+        drawn(&picture("line 15 12 0 10 10 0")),
+        [(10, 10), (11, 10), (12, 11), (13, 11), (14, 12), (15, 12)].into()
+    );
     assert_eq!(drawn(&picture("line 10 14 0 12 10 0")), [(10, 14), (10, 13), (11, 12), (11, 11), (12, 10)].into());
 }
 
@@ -21,7 +25,9 @@ fn what_reaches_far_off_screen_is_clipped() {
 
 #[test]
 fn curves_pass_through_their_known_points() {
-    let has = |source: &str, points: &[(u32, u32)]| assert!(points.iter().all(|(x, y)| picture(source).at(*x, *y) == WHITE), "{source}");
+    let has = |source: &str, points: &[(u32, u32)]| {
+        assert!(points.iter().all(|(x, y)| picture(source).at(*x, *y) == WHITE), "{source}")
+    };
     // Halfway along a cubic is (P0 + 3 P1 + 3 P2 + P3) / 8, and along a Hermite curve (P0 + P1) / 2 + (R0 − R1) / 8.
     has("bezier 0 0 0 400 400 400 400 0", &[(0, 0), (200, 300), (400, 0)]);
     has("bezier 0 0 200 400 400 0", &[(200, 200)]);
@@ -38,7 +44,10 @@ fn curves_pass_through_their_known_points() {
 fn a_midpoint_circle_matches_the_worked_example() {
     // From (0, 10), d = −9, −6, −1, 6, −3, 8, 5.
     let octant = [(0, 10), (1, 10), (2, 10), (3, 10), (4, 9), (5, 9), (6, 8), (7, 7)];
-    let mirrored = octant.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).flat_map(|(x, y)| [(50 + x, 50 + y), (50 - x, 50 + y), (50 + x, 50 - y), (50 - x, 50 - y)]);
+    let mirrored = octant
+        .into_iter()
+        .flat_map(|(a, b)| [(a, b), (b, a)])
+        .flat_map(|(x, y)| [(50 + x, 50 + y), (50 - x, 50 + y), (50 + x, 50 - y), (50 - x, 50 - y)]);
     assert_eq!(drawn(&picture("ellipse 50 50 10")), mirrored.collect());
     assert_eq!(extent(&picture("ellipse 50 50 30 2 fill=on")), [20, 80, 48, 52]);
     assert_eq!(extent(&picture("arc 50 50 10 90 180")), [40, 50, 50, 60]);
@@ -56,7 +65,9 @@ fn widths_dashes_and_sizes_count_pixels() {
 #[test]
 fn fills_spread_over_four_or_eight_neighbours() {
     let diamond = "polyline 20 10 30 20 20 30 10 20 closed=on\n";
-    let red = |fill: &str| picture(&format!("{diamond}{fill} color=red")).pixels.iter().filter(|pixel| pixel.to_le_bytes() == RED).count();
+    let red = |fill: &str| {
+        picture(&format!("{diamond}{fill} color=red")).pixels.iter().filter(|pixel| pixel.to_le_bytes() == RED).count()
+    };
     // |x| + |y| ≤ 9 holds 181 pixels, and the outline has 40. Eight neighbours slip between those.
     assert_eq!(red("fill 20 20"), 181);
     assert_eq!(red("fill 20 20 connect=8"), 500 * 500 - 40);
@@ -66,12 +77,24 @@ fn fills_spread_over_four_or_eight_neighbours() {
 
 #[test]
 fn colour_models_agree() {
-    for color in ["#ff8000", "rgb(255, 128, 0)", "255 128 0", "hsv(30.1, 1, 1)", "hsv(-329.9, 1, 1)", "cmy(0, 0.498, 1)", "yiq(0.5937, 0.458, -0.0509)", "mix(red, yellow, 0.502)"] {
+    for color in [
+        "#ff8000",
+        "rgb(255, 128, 0)",
+        "255 128 0",
+        "hsv(30.1, 1, 1)",
+        "hsv(-329.9, 1, 1)",
+        "cmy(0, 0.498, 1)",
+        "yiq(0.5937, 0.458, -0.0509)",
+        "mix(red, yellow, 0.502)",
+    ] {
         assert_eq!(picture(&format!("color {color}\npoint 0 0")).at(0, 0), [255, 128, 0, 255], "{color}");
     }
     assert_eq!(picture("push color red pop point 0 0").at(0, 0), WHITE);
     // A shape that crosses itself blends once: 0.4 × 255, and 0.6 × 255 of the blue.
-    assert_eq!(picture("background blue\npolyline 0 0 40 40 40 0 0 40 width=5 color=#ff000066").at(20, 20), [102, 0, 153, 255]);
+    assert_eq!(
+        picture("background blue\npolyline 0 0 40 40 40 0 0 40 width=5 color=#ff000066").at(20, 20),
+        [102, 0, 153, 255]
+    );
 }
 
 #[test]
@@ -91,9 +114,15 @@ fn flat_shapes_share_the_z_buffer_and_stack_in_order() {
 
 #[test]
 fn windows_viewports_and_clipping_place_the_picture() {
-    assert_eq!(extent(&picture("viewport 100 200 200 100\nwindow -1 -1 1 1\nrect 0 0 0.5 5 fill=on")), [200, 249, 250, 299]);
+    assert_eq!(
+        extent(&picture("viewport 100 200 200 100\nwindow -1 -1 1 1\nrect 0 0 0.5 5 fill=on")),
+        [200, 249, 250, 299]
+    );
     assert_eq!(extent(&picture("viewport 100 200 200 100\nbox -50 20 0 60 99 1")), [100, 109, 200, 219]);
-    assert_eq!(extent(&picture("clip 10 20 30 40\nsphere 0 0 0 400\nline 0 0 500 499 499 500\nfill 20 30")), [10, 39, 20, 59]);
+    assert_eq!(
+        extent(&picture("clip 10 20 30 40\nsphere 0 0 0 400\nline 0 0 500 499 499 500\nfill 20 30")),
+        [10, 39, 20, 59]
+    );
 }
 
 #[test]

@@ -7,14 +7,19 @@ use std::fs;
 use std::path::Path;
 
 fn examples() -> BTreeMap<String, String> {
-    let paths = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let scripts = paths.filter(|path| path.extension().is_some_and(|kind| kind == "mdl"));
-    scripts.map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), fs::read_to_string(path).unwrap())).collect()
+    scripts
+        .map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 #[test]
 fn every_example_is_listed_and_draws_cleanly() {
-    let groups: BTreeMap<String, Vec<String>> = serde_json::from_str(include_str!("../../examples/gallery.json")).unwrap();
+    let groups: BTreeMap<String, Vec<String>> =
+        serde_json::from_str(include_str!("../../examples/gallery.json")).unwrap();
     assert_eq!(groups.into_values().flatten().collect::<BTreeSet<_>>(), examples().into_keys().collect());
     for (name, source) in examples() {
         let mut engine = engine(&source);
@@ -22,16 +27,40 @@ fn every_example_is_listed_and_draws_cleanly() {
             let image = engine.render(frame, &View { size: Some((100, 100)), ..View::default() });
             assert!(image.pixels.iter().filter(|pixel| **pixel != image.pixels[0]).count() > 300, "{name} is empty");
         }
-        assert!(engine.diagnostics().iter().all(|found| found.severity == Severity::Note), "{name}: {:#?}", engine.diagnostics());
+        assert!(
+            engine.diagnostics().iter().all(|found| found.severity == Severity::Note),
+            "{name}: {:#?}",
+            engine.diagnostics()
+        );
     }
 }
 
 #[test]
 fn every_command_that_draws_has_an_example() {
     let mut used = Vec::new();
-    examples().values().for_each(|source| engine(source).program().visit(&mut |statement| used.push(statement.command)));
+    examples()
+        .values()
+        .for_each(|source| engine(source).program().visit(&mut |statement| used.push(statement.command)));
     // A mesh needs a file, and the rest are other spellings or do not change the picture.
-    let exempt = [C::Mesh, C::RotateX, C::RotateY, C::RotateZ, C::SaveSystem, C::SetKnobs, C::Quit, C::Save, C::Clear, C::GenerateRayfiles, C::Texture, C::Screen, C::Web];
-    let unused: Vec<_> = COMMANDS.iter().map(|spec| spec.command).filter(|command| !used.contains(command) && !exempt.contains(command)).collect();
+    let exempt = [
+        C::Mesh,
+        C::RotateX,
+        C::RotateY,
+        C::RotateZ,
+        C::SaveSystem,
+        C::SetKnobs,
+        C::Quit,
+        C::Save,
+        C::Clear,
+        C::GenerateRayfiles,
+        C::Texture,
+        C::Screen,
+        C::Web,
+    ];
+    let unused: Vec<_> = COMMANDS
+        .iter()
+        .map(|spec| spec.command)
+        .filter(|command| !used.contains(command) && !exempt.contains(command))
+        .collect();
     assert_eq!(unused, []);
 }

@@ -37,7 +37,12 @@ fn constants_are_grouped_by_channel() {
 #[test]
 fn the_order_of_a_light_is_decided_once_by_its_values() {
     let expected = [70, 130, 10, 255];
-    for lights in ["light 100 200 0 3 0 4", "light a 100 200 0 3 0 4", "light 3 0 4 100 200 0", "light 30 0 40 100 200 0\nlight 0 0 -1 0 0 11"] {
+    for lights in [
+        "light 100 200 0 3 0 4",
+        "light a 100 200 0 3 0 4",
+        "light 3 0 4 100 200 0",
+        "light 30 0 40 100 200 0\nlight 0 0 -1 0 0 11",
+    ] {
         assert_eq!(wall(lights), expected, "{lights}");
     }
     // Both triples could be colours, so the form decides.
@@ -51,7 +56,9 @@ fn the_order_of_a_light_is_decided_once_by_its_values() {
 
 #[test]
 fn ambient_and_shading_hold_from_their_line_and_the_first_covers_above() {
-    let image = picture("light a 0 0 -1 0 0 0\nbox 0 9 0 9 9 9\nambient 100 100 100\nbox 10 9 0 9 9 9\nambient 200 200 200\nbox 20 9 0 9 9 9");
+    let image = picture(
+        "light a 0 0 -1 0 0 0\nbox 0 9 0 9 9 9\nambient 100 100 100\nbox 10 9 0 9 9 9\nambient 200 200 200\nbox 20 9 0 9 9 9",
+    );
     assert_eq!([4, 14, 24].map(|x| image.at(x, 4)), [20, 20, 40].map(gray));
     let image = picture("box 0 40 0 40 40 9\nshading wireframe\nshading flat\nbox 50 40 0 40 40 9");
     assert_eq!([(0, 20), (10, 10), (60, 10)].map(|(x, y)| image.at(x, y)), [WHITE, BLACK, gray(143)]);
@@ -73,9 +80,19 @@ fn each_shading_mode_lights_at_its_own_rate() {
 fn normals_follow_every_transform() {
     // Each of these leaves the front face with the normal (−0.6, 0, 0.8).
     let lit = "light a -3 0 4 200 200 200\nconstants k 0 1 0 0 1 0 0 1 0\nmove 250 250 0\n";
-    for transform in ["shear z x 0.75", "scale 4 1 3\nrotate y -45", "mirror x\nshear z x -0.75", "matrix -1 0 0 0  0 1 0 0  -0.75 0 1 0", "rotate 0 -2 0 36.869898"] {
+    for transform in [
+        "shear z x 0.75",
+        "scale 4 1 3\nrotate y -45",
+        "mirror x\nshear z x -0.75",
+        "matrix -1 0 0 0  0 1 0 0  -0.75 0 1 0",
+        "rotate 0 -2 0 36.869898",
+    ] {
         for mode in ["flat", "phong", "raytrace"] {
-            assert_eq!(picture(&format!("shading {mode}\n{lit}{transform}\nbox k -20 20 0 40 40 1")).at(250, 250), gray(200), "{mode} {transform}");
+            assert_eq!(
+                picture(&format!("shading {mode}\n{lit}{transform}\nbox k -20 20 0 40 40 1")).at(250, 250),
+                gray(200),
+                "{mode} {transform}"
+            );
         }
     }
 }
@@ -89,7 +106,9 @@ fn a_point_light_fades_with_distance() {
 
 #[test]
 fn highlights_emission_and_colour() {
-    let with = |options: &str| picture(&format!("ambient 0 0 0\nlight a 3 0 4 200 200 200\nmaterial m {options}\nbox m 0 9 0 9 9 9")).at(4, 4);
+    let with = |options: &str| {
+        picture(&format!("ambient 0 0 0\nlight a 3 0 4 200 200 200\nmaterial m {options}\nbox m 0 9 0 9 9 9")).at(4, 4)
+    };
     assert_eq!(with("color=black specular=white shininess=3"), gray(102)); // 200 × 0.8³
     assert_eq!(with("color=black specular=white shininess=6 highlight=blinn"), gray(145)); // N·H = √0.9, and 200 × 0.9³
     assert_eq!(with("color=black specular=black emission=#102030"), [16, 32, 48, 255]);
@@ -98,7 +117,9 @@ fn highlights_emission_and_colour() {
 
 #[test]
 fn a_material_holds_from_its_line_on() {
-    let image = picture("box m 0 9 0 9 9 9\nmaterial m color=black specular=black emission=red\nmaterial m color=black specular=black emission=blue\nbox m 10 9 0 9 9 9");
+    let image = picture(
+        "box m 0 9 0 9 9 9\nmaterial m color=black specular=black emission=red\nmaterial m color=black specular=black emission=blue\nbox m 10 9 0 9 9 9",
+    );
     assert_eq!([image.at(4, 4), image.at(14, 4)], [RED, BLUE]);
 }
 
@@ -129,9 +150,13 @@ fn a_shadow_ends_where_the_light_grazes_the_edge() {
 #[test]
 fn nothing_convex_shadows_itself() {
     for light in ["1 2 3", "1 0.05 0.05", "-3 1 0.2"] {
-        for shape in ["box -150 150 150 300 300 300", "plane 0 0 0 5000 5000", "sphere 0 0 0 200", "cylinder 0 -150 0 150 300"] {
+        for shape in
+            ["box -150 150 150 300 300 300", "plane 0 0 0 5000 5000", "sphere 0 0 0 200", "cylinder 0 -150 0 150 300"]
+        {
             // A material has no highlight on its dark side, where shadows would take one away.
-            let scene = format!("shading phong\nlight a {light} 255 255 255\nmove 250 250 0\nrotate x 33\nrotate y -21\n{shape} color=white");
+            let scene = format!(
+                "shading phong\nlight a {light} 255 255 255\nmove 250 250 0\nrotate x 33\nrotate y -21\n{shape} color=white"
+            );
             assert_eq!(strays(&picture(&format!("shadows on\n{scene}")), &picture(&scene), 1, 2), 0, "{scene}");
         }
     }

@@ -24,7 +24,13 @@ fn past_a_limit_comes_a_refusal_at_its_line() {
         let error = only(source, Severity::Error, place);
         assert!(format!("{} {}", error.message, error.hint).contains(limit), "{error:#?}");
     }
-    for source in ["(".repeat(1 << 16), format!("let a = {}1", "-".repeat(1 << 16)), format!("let a = 1{}", "+1".repeat(1 << 16)), "if 1 {".repeat(1 << 16), " ".repeat(9 << 20)] {
+    for source in [
+        "(".repeat(1 << 16),
+        format!("let a = {}1", "-".repeat(1 << 16)),
+        format!("let a = 1{}", "+1".repeat(1 << 16)),
+        "if 1 {".repeat(1 << 16),
+        " ".repeat(9 << 20),
+    ] {
         let source = if source.starts_with('(') { format!("point {source}") } else { source };
         assert!(diagnostics(&source).iter().any(|found| found.message.contains("limit")), "{}", &source[..20]);
     }
@@ -50,7 +56,11 @@ fn survives(source: &str) {
     engine.render(1, &View { size: Some((24, 24)), ..View::default() });
     let tokens = engine.program().tokens.iter().map(|token| token.span);
     assert!(tokens.clone().zip(tokens.clone().skip(1)).all(|(token, next)| token.end <= next.start));
-    assert!(tokens.chain(engine.diagnostics().iter().map(|found| found.span)).all(|span| source.get(span.range()).is_some()));
+    assert!(
+        tokens
+            .chain(engine.diagnostics().iter().map(|found| found.span))
+            .all(|span| source.get(span.range()).is_some())
+    );
 }
 
 proptest! {

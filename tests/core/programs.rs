@@ -36,23 +36,39 @@ fn random_and_noise_are_seeded() {
     assert!(picture(&format!("seed 4 {stars}")) != picture(&format!("seed 5 {stars}")));
     let [left, right, bottom, top] = extent(&picture(stars));
     assert!(left < 25 && right > 475 && (100..105).contains(&bottom) && (195..200).contains(&top));
-    assert!((value("noise(3.5, 1)") - value("noise(3.501, 1)")).abs() < 0.002 && value("noise(3)") != value("noise(4)"));
+    assert!(
+        (value("noise(3.5, 1)") - value("noise(3.501, 1)")).abs() < 0.002 && value("noise(3)") != value("noise(4)")
+    );
 }
 
 #[test]
 fn variables_belong_to_their_call() {
     let source = "let n = 1\ndefine inner() { point n 0 }\ndefine outer(n) { let n = n + 1\ninner() point n 1 }\nouter(20)\nfor n 5 5 { point n 2 }\npoint n 3";
     assert_eq!(drawn(&picture(source)), [(1, 0), (21, 1), (5, 2), (1, 3)].into());
-    assert_eq!(drawn(&picture("let sum = 0\nfor i 1 4 { let sum = sum + i }\nfor i 1 0 { quit }\npoint sum 0")), [(10, 0)].into());
-    assert_eq!(drawn(&picture("count(3)\ndefine count(n) { if (n == 1) { point 9 9 } else if (n > 0) { point n 0 count(n - 1) } }")), [(3, 0), (2, 0), (9, 9)].into());
+    assert_eq!(
+        drawn(&picture("let sum = 0\nfor i 1 4 { let sum = sum + i }\nfor i 1 0 { quit }\npoint sum 0")),
+        [(10, 0)].into()
+    );
+    assert_eq!(
+        drawn(&picture(
+            "count(3)\ndefine count(n) { if (n == 1) { point 9 9 } else if (n > 0) { point n 0 count(n - 1) } }"
+        )),
+        [(3, 0), (2, 0), (9, 9)].into()
+    );
     assert_eq!(drawn(&picture("for t 0 1 by=0.1 { point (10 * t + 0.5) 0 }")).len(), 11);
 }
 
 #[test]
 fn a_word_before_the_numbers_is_a_material_or_the_first_of_them() {
     let gold = "material gold\n";
-    assert_same(&format!("{gold}define ball(m, x) {{ sphere m x 250 0 50 sphere x 99 0 50 }}\nball(gold, 200)"), &format!("{gold}sphere gold 200 250 0 50\nsphere 200 99 0 50"));
-    assert_same("material x color=red\nlet x = 250\nsphere x x 250 0 50\nsphere (x) 99 0 50", "material m color=red\nsphere m 250 250 0 50\nsphere 250 99 0 50");
+    assert_same(
+        &format!("{gold}define ball(m, x) {{ sphere m x 250 0 50 sphere x 99 0 50 }}\nball(gold, 200)"),
+        &format!("{gold}sphere gold 200 250 0 50\nsphere 200 99 0 50"),
+    );
+    assert_same(
+        "material x color=red\nlet x = 250\nsphere x x 250 0 50\nsphere (x) 99 0 50",
+        "material m color=red\nsphere m 250 250 0 50\nsphere 250 99 0 50",
+    );
     assert_same("let size = 30\nlet scale = 99\nsphere scale -(-size) 0 size\nscale 1 1 1", "sphere 99 30 0 30");
 }
 

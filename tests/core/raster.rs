@@ -40,16 +40,24 @@ fn scalar(scene: &Scene, mode: &str) -> Canvas {
     let (mut canvas, layer) = (blank(scene), scene.layers().next().unwrap());
     for placed in layer.surfaces() {
         let (projection, mesh) = (Projection::new(layer.camera, &placed.item.model, placed.order), &placed.mesh.mesh);
-        let project = |point: Vec3| Vec3::from_array([projection.x, projection.y, projection.depth].map(|row| row.truncate().as_vec3().dot(point) + row.w as f32));
+        let project = |point: Vec3| {
+            Vec3::from_array(
+                [projection.x, projection.y, projection.depth]
+                    .map(|row| row.truncate().as_vec3().dot(point) + row.w as f32),
+            )
+        };
         let to_world = |normal: Vec3| (placed.item.model.matrix3.inverse().transpose().as_mat3() * normal).normalize();
         for triangle in &mesh.triangles {
-            let (face, normals) = (mesh.face_normal(*triangle), triangle.map(|index| to_world(mesh.normals[index as usize])));
+            let (face, normals) =
+                (mesh.face_normal(*triangle), triangle.map(|index| to_world(mesh.normals[index as usize])));
             if face.dot(projection.eye().truncate().as_vec3()) > 0.0 {
                 reference::draw_triangle(&mut canvas, mesh.corners(*triangle).map(project), |weights| {
                     pixel(gray(match mode {
                         "flat" => lit(to_world(face)),
                         "gouraud" => Vec3::from_array(normals.map(lit)).dot(weights),
-                        _ => lit((normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z).normalize()),
+                        _ => {
+                            lit((normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z).normalize())
+                        }
                     } as u8))
                 });
             }
@@ -59,12 +67,23 @@ fn scalar(scene: &Scene, mode: &str) -> Canvas {
 }
 
 fn solids() -> impl Strategy<Value = String> {
-    let solid = (0..5_usize, 3..60_u32, prop::array::uniform3(-10.0..130.0_f64), prop::array::uniform3(0.2..3.0_f64), 0.0..360.0_f64).prop_map(
-        |(kind, steps, [x, y, z], [a, b, c], turn)| {
-            let shape = ["sphere 0 0 0 25", "torus 0 0 0 8 25", "box -20 20 20 40 40 40", "cone 0 0 0 20 50", "icosahedron 0 0 0 3"][kind];
+    let solid = (
+        0..5_usize,
+        3..60_u32,
+        prop::array::uniform3(-10.0..130.0_f64),
+        prop::array::uniform3(0.2..3.0_f64),
+        0.0..360.0_f64,
+    )
+        .prop_map(|(kind, steps, [x, y, z], [a, b, c], turn)| {
+            let shape = [
+                "sphere 0 0 0 25",
+                "torus 0 0 0 8 25",
+                "box -20 20 20 40 40 40",
+                "cone 0 0 0 20 50",
+                "icosahedron 0 0 0 3",
+            ][kind];
             format!("push step {steps} move {x} {y} {z} rotate {a} {b} 1 {turn} scale {a} {b} {c} {shape} pop\n")
-        },
-    );
+        });
     prop::collection::vec(solid, 1..5).prop_map(|solids| format!("size 123 110\n{}", solids.concat()))
 }
 

@@ -31,7 +31,8 @@ fn record(case: &Path, expected: &Image, actual: &Image) -> String {
 fn every_scene_draws_its_picture() {
     let (mut checked, mut failures) = (0, Vec::new());
     for area in entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenes")) {
-        let files: MemoryFiles = entries(&area).iter().map(|path| (name(path), fs::read(path).unwrap().into())).collect();
+        let files: MemoryFiles =
+            entries(&area).iter().map(|path| (name(path), fs::read(path).unwrap().into())).collect();
         // One engine draws them all, so anything left over from the last script would show.
         let mut engine = Engine::new(files);
         for case in entries(&area).into_iter().filter(|path| name(path).ends_with(".mdl")) {

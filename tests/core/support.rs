@@ -93,7 +93,8 @@ pub fn strays(a: &Image, b: &Image, reach: u32, tolerance: u8) -> usize {
         (0..3).any(|channel| {
             let near = || around(x, b.width).flat_map(|u| around(y, b.height).map(move |v| b.at(u, v)[channel]));
             let level = a.at(x, y)[channel];
-            near().all(|other| other.saturating_add(tolerance) < level) || near().all(|other| other.saturating_sub(tolerance) > level)
+            near().all(|other| other.saturating_add(tolerance) < level)
+                || near().all(|other| other.saturating_sub(tolerance) > level)
         })
     };
     (0..a.width).map(|x| (0..a.height).filter(|y| is_stray(x, *y)).count()).sum()

@@ -15,10 +15,14 @@ fn the_rasterizer_and_the_ray_tracer_agree_except_at_edges() {
     let extras = "material m texture=checker tiles=2 color=pink\nsphere m 20 20 120 20\nline -150 5 0 150 60 0\nsphere -120 30 -90 30 color=#4080ff80";
     for view in ["", "camera 40 150 330  0 30 0 ortho=260"] {
         let source = STILL_LIFE.replace("fov=40", &format!("fov=40\n{view}")) + extras;
-        let (phong, traced) = (picture(&format!("shading phong\n{source}")), picture(&format!("shading raytrace\n{source}")));
+        let (phong, traced) =
+            (picture(&format!("shading phong\n{source}")), picture(&format!("shading raytrace\n{source}")));
         let off = [strays(&phong, &traced, 1, 3), strays(&traced, &phong, 1, 3)];
         assert!(off.iter().all(|count| *count < 240 * 180 / 500), "{off:?} pixels differ");
-        assert!(strays(&picture(&format!("shading phong\n{source}\nshadows off")), &traced, 1, 3) > 1000, "the check is blind to shadows");
+        assert!(
+            strays(&picture(&format!("shading phong\n{source}\nshadows off")), &traced, 1, 3) > 1000,
+            "the check is blind to shadows"
+        );
     }
 }
 
@@ -27,15 +31,21 @@ fn a_mirror_shows_what_the_law_of_reflection_says() {
     // A mirror at 45° turns the view toward +x, where a red wall stands from z = 0 to 30.
     let source = "shading raytrace\nbackground blue\nmaterial m color=black specular=black reflect=0.5\nmaterial r color=black specular=black emission=red
         box r 900 500 30 9 500 30\nmove 250 250 0\nrotate y 45\nbox m -200 200 0 400 400 1";
-    assert_eq!([219, 220, 249, 250].map(|x| picture(source).at(x, 250)), [[0, 0, 127, 255], [127, 0, 0, 255], [127, 0, 0, 255], [0, 0, 127, 255]]);
+    assert_eq!(
+        [219, 220, 249, 250].map(|x| picture(source).at(x, 250)),
+        [[0, 0, 127, 255], [127, 0, 0, 255], [127, 0, 0, 255], [0, 0, 127, 255]]
+    );
 }
 
 #[test]
 fn glass_bends_rays_by_snells_law() {
     // At 45° into an index of 1.5, a ray runs at 28.13°, and a slab 100 thick shifts it 100 sin 16.87° / cos 28.13° = 32.9.
     let edge = |ior: f64| {
-        let slab = format!("material g color=black specular=black opacity=0 ior={ior}\nmove 250 250 0\nrotate y 45\nbox g -400 300 50 800 600 100");
-        let image = picture(&format!("shading raytrace\nmaterial w emission=white\nbox w 250 500 -900 900 500 1\n{slab}"));
+        let slab = format!(
+            "material g color=black specular=black opacity=0 ior={ior}\nmove 250 250 0\nrotate y 45\nbox g -400 300 50 800 600 100"
+        );
+        let image =
+            picture(&format!("shading raytrace\nmaterial w emission=white\nbox w 250 500 -900 900 500 1\n{slab}"));
         (200..300).find(|x| image.at(*x, 250) != BLACK)
     };
     assert_eq!([edge(1.0), edge(1.5)], [Some(250), Some(283)]);
@@ -45,7 +55,11 @@ fn glass_bends_rays_by_snells_law() {
 fn a_picture_traced_in_parts_equals_the_whole() {
     let mut engine = engine(&format!("shading raytrace\nantialias 2\n{STILL_LIFE}"));
     let whole = engine.render(0, &View::default()).pixels.clone();
-    let part = |rows: (u32, u32)| engine.render(0, &View { rows: Some(rows), ..View::default() }).pixels[rows.0 as usize * 240..rows.1 as usize * 240].to_vec();
+    let part = |rows: (u32, u32)| {
+        engine.render(0, &View { rows: Some(rows), ..View::default() }).pixels
+            [rows.0 as usize * 240..rows.1 as usize * 240]
+            .to_vec()
+    };
     assert!([(0, 77), (77, 78), (78, 180)].map(part).concat() == whole);
 }
 
@@ -60,8 +74,13 @@ fn pov_ray_draws_the_exported_scene_as_we_do() {
     for (name, view) in [("perspective", ""), ("orthographic", "camera 40 150 330  0 30 0 ortho=260 shift=15 5")] {
         let source = format!("shading raytrace\n{}{shiny}", STILL_LIFE.replace("fov=40", &format!("fov=40\n{view}")));
         let folder = env!("CARGO_TARGET_TMPDIR");
-        std::fs::write(format!("{folder}/{name}.pov"), pov::source(&engine(&source).scene(0, &View::default()))).unwrap();
-        let run = Command::new("povray").args(["+W240", "+H180", "-D", &format!("{name}.pov")]).current_dir(folder).output().unwrap();
+        std::fs::write(format!("{folder}/{name}.pov"), pov::source(&engine(&source).scene(0, &View::default())))
+            .unwrap();
+        let run = Command::new("povray")
+            .args(["+W240", "+H180", "-D", &format!("{name}.pov")])
+            .current_dir(folder)
+            .output()
+            .unwrap();
         assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
         let theirs = import::image("a.png", &std::fs::read(format!("{folder}/{name}.png")).unwrap()).unwrap();
         let off = [strays(&picture(&source), &theirs, 1, 6), strays(&theirs, &picture(&source), 1, 6)];

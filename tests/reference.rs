@@ -18,7 +18,7 @@ fn the_page_in_docs_is_current() {
 #[test]
 fn every_example_draws_without_complaint() {
     let mut faults = Vec::new();
-    for entry in reference::entries().iter().filter(|entry| !entry.example.is_empty()) {
+    for entry in reference::entries() {
         let mut engine = Engine::new(MemoryFiles::new());
         engine.load(&entry.example);
         let frames = engine.timeline().frames;

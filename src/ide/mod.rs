@@ -16,6 +16,7 @@ pub mod swatch;
 pub use complete::{Completion, Completions};
 pub use format::format;
 pub use hover::Hover;
+pub use nesting::brackets;
 pub use signature::Signature;
 
 use crate::Engine;

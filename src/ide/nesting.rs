@@ -4,6 +4,11 @@ use super::Help;
 use crate::diagnostic::Span;
 use crate::lang::{Command, Role, Token};
 
+/// The usual spelling of each opener and its closer.
+pub fn brackets() -> [[&'static str; 2]; 2] {
+    [["{", "}"], [Command::Push, Command::Pop].map(|command| command.spec().word())]
+}
+
 /// What is open at one place in the script, outermost first. Each is marked with whether it is a brace.
 #[derive(Default)]
 pub struct Nesting(Vec<(Span, bool)>);

@@ -3,7 +3,7 @@
 
 use crate::eval::easing::{self, Curve, Easing, End};
 use crate::lang::commands::COMMANDS;
-use crate::lang::functions::{BUILT_IN_VALUES, FUNCTIONS, OPERATORS};
+use crate::lang::functions::{BUILT_IN_VALUES, FUNCTIONS, Function, FunctionSpec, OPERATORS};
 use crate::lang::signature::{Kind, Opt, Spec};
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ pub struct Entry {
     pub doc: String,
     /// The usage and the doc of each.
     pub options: Vec<(String, &'static str)>,
-    /// A whole script, or nothing.
+    /// A whole script.
     pub example: String,
 }
 
@@ -109,6 +109,39 @@ fn brief(group: &'static str, name: &str, usage: &str, doc: &str, example: &str)
     }
 }
 
+/// The function's graph as `t` runs between two limits, or a band of its colours.
+fn function_example(spec: &FunctionSpec) -> String {
+    use Function::*;
+    let word = spec.word;
+    let band =
+        |arguments: &str| format!("for t 0 1 by=0.05 {{\n  rect (476 * t) 100 24 300 fill={word}({arguments})\n}}");
+    let (arguments, from, to, top) = match spec.function {
+        Rgb => return band("255 * t, 90, 200"),
+        Hsv => return band("360 * t, 0.7, 1"),
+        Cmy => return band("t, 0.2, 0.6"),
+        Yiq => return band("0.6, t - 0.5, 0.1"),
+        Mix => return band("tomato, teal, t"),
+        Sin | Cos => ("t", -360, 360, 2),
+        Tan => ("t", -80, 80, 4),
+        Asin | Acos => ("t", -1, 1, 200),
+        Atan => ("t", -8, 8, 120),
+        Atan2 => ("1, t", -8, 8, 200),
+        Sqrt => ("t", 0, 8, 4),
+        Log => ("t", 1, 20, 4),
+        Power => ("t, 3", -2, 2, 4),
+        Hypot | Min | Max => ("t, 1", -4, 4, 4),
+        Clamp => ("t, -1, 2", -4, 4, 4),
+        Choose => ("t < 0, -1, t", -4, 4, 4),
+        Random => ("-1, 1", -4, 4, 4),
+        Noise => ("t", -4, 4, 1),
+        _ => ("t", -4, 4, 4),
+    };
+    let axes = format!("line -{to} 0 0 {to} 0 0 color=gray\nline 0 -{top} 0 0 {top} 0 color=gray");
+    format!(
+        "window -{to} -{top} {to} {top}\n{axes}\ncurve t {word}({arguments}) from={from} to={to} width=4 color=gold"
+    )
+}
+
 /// These are listed in tables, and their examples follow one pattern each.
 const FUNCTIONS_GROUP: &str = "Functions";
 const VALUES_GROUP: &str = "Built-in values";
@@ -119,9 +152,9 @@ pub fn entries() -> Vec<Entry> {
         BASICS.iter().map(|(name, usage, doc, example)| brief("Basics", name, usage, doc, example)).collect();
     entries.push(operators());
     entries.extend(COMMANDS.iter().filter(|spec| !spec.words.is_empty()).map(command));
-    entries.extend(
-        FUNCTIONS.iter().map(|it| brief(FUNCTIONS_GROUP, it.word, &format!("{}({})", it.word, it.params), it.doc, "")),
-    );
+    entries.extend(FUNCTIONS.iter().map(|it| {
+        brief(FUNCTIONS_GROUP, it.word, &format!("{}({})", it.word, it.params), it.doc, &function_example(it))
+    }));
     entries.extend(BUILT_IN_VALUES.iter().map(|(name, doc)| {
         brief(VALUES_GROUP, name, name, doc, &format!("frames 50\ntext 250 250 {name} size=90 align=center"))
     }));

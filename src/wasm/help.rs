@@ -5,7 +5,7 @@ use crate::View;
 use crate::diagnostic::Span;
 use crate::ide::picker::Picker;
 use crate::ide::reference::{self, Entry};
-use crate::ide::{Completions, Edit, Help, Hover, Signature};
+use crate::ide::{Completions, Edit, Help, Hover, Signature, brackets};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -16,6 +16,8 @@ pub struct Landmarks {
     /// Each `push` or `{` with its `pop` or `}`.
     pairs: Vec<[Span; 2]>,
     pickers: Vec<Picker>,
+    /// For indenting as lines are typed, which cannot wait for an answer.
+    brackets: [[&'static str; 2]; 2],
 }
 
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
@@ -85,7 +87,7 @@ impl Session {
         let touches = |[open, close]: &[Span; 2]| open.start <= stretch.end && close.end >= stretch.start;
         let pairs = self.help().pairs().into_iter().filter(touches).map(|pair| pair.map(|span| self.units(span)));
         let pickers = self.help().pickers(stretch).into_iter().map(|it| Picker { span: self.units(it.span), ..it });
-        Ok(Landmarks { pairs: pairs.collect(), pickers: pickers.collect() }.into_ts()?)
+        Ok(Landmarks { pairs: pairs.collect(), pickers: pickers.collect(), brackets: brackets() }.into_ts()?)
     }
 
     /// What a picker's dials come to, as the script would write it.

@@ -72,15 +72,21 @@ test("a command completes with placeholders, and the signature follows them", as
 });
 
 test("the document's files complete", async ({ page, site }) => {
-  await open(page, site, "mesh :");
+  await open(page, site, "mesh :tent.obj\nmesh :");
+  await expect(page.locator(".problems")).toContainText("tent.obj");
   await drop(page, { "tent.obj": TRIANGLE_OBJ });
   await editor(page).click();
   await accept(page, "te", "tent.obj");
-  await expectSource(page, "mesh :tent.obj");
+  await expectSource(page, "mesh :tent.obj\nmesh :tent.obj");
 });
 
 test("help answers while a slow picture is being drawn, and in a long script", async ({ page, site }) => {
-  await open(page, site, `${SLOW}${"push\nmove 1 2 3\npop\n".repeat(7000)}`);
+  await open(page, site, SLOW);
+  await editor(page).evaluate((field) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "push\nmove 1 2 3\npop\n".repeat(7000));
+    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
   await page.keyboard.type("tor");
   await expect(chosen(page)).toContainText("torus");
 });
@@ -121,6 +127,9 @@ test("fixes, comments and search", async ({ page, site }) => {
   await open(page, site, "# note\nsphre 250 250 0 100");
   await button(page, "Change to sphere").click();
   await expectPicture(page, BALL);
+  await press(page, "ControlOrMeta+z");
+  await expect(button(page, "Change to sphere")).toBeVisible();
+  await press(page, "ControlOrMeta+.");
   await press(page, "ControlOrMeta+/", "ControlOrMeta+Home", "ControlOrMeta+/");
   await expectSource(page, `note\n// ${BALL}`);
   await press(page, "ControlOrMeta+f");
@@ -136,6 +145,13 @@ test("format, matching and folding follow push and pop", async ({ page, site }) 
   await expect(page.locator(".partner")).toHaveText(["push", "pop"]);
   await press(page, "ControlOrMeta+Shift+Backslash", "ControlOrMeta+Backslash");
   await expectSource(page, "push…pop");
+});
+
+test("lines indent as they are typed", async ({ page, site }) => {
+  await open(page, site, "color red\n");
+  await expect(page.getByTitle("Pick a colour")).toBeVisible();
+  await page.keyboard.type("push\nif (1) {\nstep 4\n\n}\npop\nstep 5");
+  await expectSource(page, "color red\npush\n  if (1) {\n    step 4\n\n  }\npop\nstep 5");
 });
 
 test("a number is dragged live as one step of Undo, and a plain drag selects", async ({ page, site }) => {

@@ -1,17 +1,16 @@
 import type { Action, Diagnostic as Mark } from "@codemirror/lint";
+import type { EditorView } from "@codemirror/view";
 import type { Diagnostic, Fix } from "../engine/protocol.ts";
 import { describeProblem } from "../player/problems.ts";
 
+export function applyFix(view: EditorView, { from, to, replacement }: Fix, moved = 0): void {
+  view.dispatch({ changes: { from: from + moved, to: to + moved, insert: replacement }, userEvent: "rewrite" });
+  view.focus();
+}
+
 function fixAction(problem: Diagnostic, fix: Fix): Action {
-  return {
-    name: fix.title,
-    apply(view, from) {
-      // The mark may have moved with edits made since the fix was worked out.
-      const moved = from - problem.from;
-      view.dispatch({ changes: { from: fix.from + moved, to: fix.to + moved, insert: fix.replacement } });
-      view.focus();
-    },
-  };
+  // The mark may have moved with edits made since the fix was worked out.
+  return { name: fix.title, apply: (view, from) => applyFix(view, fix, from - problem.from) };
 }
 
 /** A diagnostic as CodeMirror underlines it. */

@@ -1,12 +1,12 @@
-// The line under the text: the usage of what is being typed, a fix if there is one, and the way to every command.
+// The line under the text: the usage of what is being typed, and the way to every command.
 // It is docked, so that it never covers code.
 import type { Extension } from "@codemirror/state";
-import { type EditorView, keymap, type Panel, showPanel } from "@codemirror/view";
+import { type EditorView, keymap, ViewPlugin } from "@codemirror/view";
 import type { Signature } from "../engine/protocol.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
 import { type Adviser, coalesced } from "./adviser.ts";
-import { type EditorCommand, fixAtCaret, listCommands } from "./commands.ts";
+import { type EditorCommand, listCommands } from "./commands.ts";
 
 function showSignature(line: HTMLElement, signature?: Signature): void {
   line.replaceChildren();
@@ -17,30 +17,22 @@ function showSignature(line: HTMLElement, signature?: Signature): void {
   line.scrollLeft = Math.max(0, current.offsetLeft + current.offsetWidth + 48 - line.clientWidth);
 }
 
-export function bar(adviser: Adviser, commands: EditorCommand[]): Extension {
-  function panel(view: EditorView): Panel {
+export function bar(adviser: Adviser, commands: EditorCommand[], dock: HTMLElement): Extension {
+  const list = (view: EditorView): boolean => {
+    listCommands(view, commands);
+    return true;
+  };
+  const filler = ViewPlugin.define((view) => {
     const line = h("p", { class: "signature" });
-    const fix = button({ class: "fix", hidden: true, onclick: () => fixAtCaret(view.state)?.apply(view) });
     const about = { "aria-label": "Editor commands", title: "Editor commands (F1)" };
-    const menu = button({ class: "quiet square", ...about, onclick: () => listCommands(view, commands) }, icon("more"));
+    dock.replaceChildren(line, button({ class: "quiet square", ...about, onclick: () => list(view) }, icon("more")));
     const refresh = coalesced(async () => {
       const { doc, selection } = view.state;
       const signature = await adviser.ask("signature", selection.main.from);
       if (view.state.doc === doc) showSignature(line, signature);
     });
     refresh();
-    return {
-      dom: h("div", { class: "help-bar" }, line, fix, menu),
-      update({ docChanged, selectionSet, state }) {
-        if (docChanged || selectionSet) refresh();
-        fix.textContent = fixAtCaret(state)?.name ?? "";
-        fix.hidden = !fix.textContent;
-      },
-    };
-  }
-  const list = (view: EditorView): boolean => {
-    listCommands(view, commands);
-    return true;
-  };
-  return [showPanel.of(panel), keymap.of([{ key: "F1", run: list }])];
+    return { update: ({ docChanged, selectionSet }) => (docChanged || selectionSet) && refresh() };
+  });
+  return [filler, keymap.of([{ key: "F1", run: list }])];
 }

@@ -4,7 +4,6 @@ import { redo, toggleComment, undo } from "@codemirror/commands";
 import { toggleFold } from "@codemirror/language";
 import { forEachDiagnostic, nextDiagnostic } from "@codemirror/lint";
 import { openSearchPanel } from "@codemirror/search";
-import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { openDialog } from "../ui/dialog.ts";
 import { h } from "../ui/dom.ts";
@@ -22,16 +21,14 @@ export interface EditorCommand {
   run(view: EditorView): boolean;
 }
 
-/** The first fix that is on offer for the caret's line. */
-export function fixAtCaret(state: EditorState): { name: string; apply(view: EditorView): void } | undefined {
-  const line = state.doc.lineAt(state.selection.main.head);
-  let fix: ReturnType<typeof fixAtCaret>;
-  forEachDiagnostic(state, ({ actions }, from, to) => {
-    const action = actions?.[0];
-    if (!action || from > line.to || to < line.from) return;
-    fix ??= { name: action.name, apply: (view) => action.apply(view, from, to) };
+function fixLine(view: EditorView): void {
+  const line = view.state.doc.lineAt(view.state.selection.main.head);
+  const fixes: (() => void)[] = [];
+  forEachDiagnostic(view.state, ({ actions: [action] = [] }, from, to) => {
+    if (action && from <= line.to && to >= line.from) fixes.push(() => action.apply(view, from, to));
   });
-  return fix;
+  if (fixes[0]) fixes[0]();
+  else explain(view, "there is no fix on offer for this line");
 }
 
 export function editorCommands(adviser: Adviser): EditorCommand[] {
@@ -43,11 +40,6 @@ export function editorCommands(adviser: Adviser): EditorCommand[] {
       return true;
     },
   });
-  const fix = (view: EditorView): void => {
-    const found = fixAtCaret(view.state);
-    if (found) found.apply(view);
-    else explain(view, "there is no fix on offer for this line");
-  };
   return [
     command("Format", "Mod-Shift-f", async (view) => applyEdits(view, await adviser.insist("format"))),
     command("Find and replace", "Mod-f", openSearchPanel),
@@ -57,10 +49,10 @@ export function editorCommands(adviser: Adviser): EditorCommand[] {
     command("Pick a colour or material", "Mod-k", (view, caret) => openPicker(adviser, view, caret)),
     command("Rename", "F2", (view) => rename(adviser, view)),
     command("Go to definition", "F12", (view, caret) => goToDefinition(adviser, view, caret)),
-    command("Go to the matching push, pop or brace", "Mod-Shift-\\", jumpToPartner),
+    command("Go to the matching end", "Mod-Shift-\\", jumpToPartner),
     command("Fold or unfold", "Mod-\\", toggleFold),
     command("Next problem", "F8", nextDiagnostic),
-    command("Fix this line", "Mod-.", fix),
+    command("Fix this line", "Mod-.", fixLine),
     command("Undo", "Mod-z", undo),
     command("Redo", "Mod-Shift-z", redo),
   ];

@@ -5,6 +5,7 @@ import {
   type CompletionContext,
   type CompletionResult,
   closeCompletion,
+  hasNextSnippetField,
   selectedCompletion,
   snippet,
   startCompletion,
@@ -36,8 +37,8 @@ function toCompletion({ label, role, detail, doc, template }: Offer, rank: numbe
   };
 }
 
-/** After a word typed in full, such as `pop`, Enter is a new line. */
-function yieldEnter(view: EditorView): boolean {
+/** After a word typed in full, such as `pop`, Enter is a new line, and Tab goes on to the next argument. */
+function yieldKey(view: EditorView): boolean {
   const word = view.state.wordAt(view.state.selection.main.head);
   if (word && view.state.sliceDoc(word.from, word.to) === selectedCompletion(view.state)?.label) closeCompletion(view);
   return false;
@@ -56,13 +57,15 @@ export function completion(adviser: Adviser): Extension {
   return [
     Prec.highest(
       keymap.of([
-        { key: "Enter", run: yieldEnter },
+        { key: "Enter", run: yieldKey },
+        { key: "Tab", run: (view) => hasNextSnippetField(view.state) && yieldKey(view) },
         { key: "Tab", run: acceptCompletion },
       ]),
     ),
     autocompletion({
       override: [source],
       icons: false,
+      maxRenderedOptions: 8,
       filterStrict: true,
       activateOnTypingDelay: 30,
       optionClass: ({ type }) => `offer-${type}`,

@@ -14,7 +14,7 @@ import { clickToDefinition } from "./names.ts";
 import { popovers } from "./popover.ts";
 import { scrubbing } from "./scrub.ts";
 
-export function editorHelp(player: Player): Extension {
+export function editorHelp(player: Player, dock: HTMLElement): Extension {
   const adviser = new Adviser(player);
   const commands = editorCommands(adviser);
   return [
@@ -24,8 +24,8 @@ export function editorHelp(player: Player): Extension {
     landmarks(adviser),
     scrubbing(player),
     clickToDefinition(adviser),
-    bar(adviser, commands),
+    bar(adviser, commands, dock),
     search({ top: true }),
-    Prec.high(keymap.of([...commands.filter(({ name }) => name !== "Find and replace"), ...searchKeymap])),
+    Prec.high(keymap.of([...searchKeymap, ...commands])),
   ];
 }

@@ -5,7 +5,7 @@ import { shownFrame } from "../player/state.ts";
 import { h } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
 import type { Adviser } from "./adviser.ts";
-import { explain, openPopover } from "./popover.ts";
+import { explain, hasPopover, openPopover } from "./popover.ts";
 
 /** Draws the material at a place on a lit ball. The canvas stays hidden while there is none. */
 export async function paintSwatch(adviser: Adviser, canvas: HTMLCanvasElement, at: number): Promise<void> {
@@ -34,9 +34,11 @@ async function card(adviser: Adviser, at: number): Promise<{ span: Span; dom: HT
 
 export function hovers(adviser: Adviser): Extension {
   return hoverTooltip(
-    async (_view, at) => {
+    async (view, at) => {
       const found = await card(adviser, at);
-      return found ? { pos: found.span.start, end: found.span.end, create: () => ({ dom: found.dom }) } : null;
+      return found && !hasPopover(view)
+        ? { pos: found.span.start, end: found.span.end, create: () => ({ dom: found.dom }) }
+        : null;
     },
     { hideOnChange: true, hoverTime: 450 },
   );

@@ -1,6 +1,6 @@
-// What is drawn among the lines in view: colour chips, fold marks, and the partner of a `push`, `pop` or brace.
-import { codeFolding, foldGutter, foldService } from "@codemirror/language";
-import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+// What follows from nesting and colours in the lines in view: chips, folds, matching ends and indents.
+import { codeFolding, foldGutter, foldService, indentOnInput, indentService } from "@codemirror/language";
+import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
 import type { Landmarks, Picker, Span } from "../engine/protocol.ts";
 import { h, icon } from "../ui/dom.ts";
@@ -30,21 +30,21 @@ class Chip extends WidgetType {
 
 const setLandmarks = StateEffect.define<Landmarks>();
 
-const known = StateField.define<{ pairs: Span[][]; chips: DecorationSet }>({
-  create: () => ({ pairs: [], chips: Decoration.none }),
+const known = StateField.define<{ pairs: Span[][]; chips: DecorationSet; brackets: string[][] }>({
+  create: () => ({ pairs: [], chips: Decoration.none, brackets: [] }),
   update(old, { effects, changes }) {
     const fresh = effects.find((effect) => effect.is(setLandmarks))?.value;
     if (fresh) {
       const chips = fresh.pickers.map((it) =>
         Decoration.widget({ widget: new Chip(it), side: -1 }).range(it.span.start),
       );
-      return { pairs: fresh.pairs, chips: Decoration.set(chips, true) };
+      return { ...fresh, chips: Decoration.set(chips, true) };
     }
     if (changes.empty) return old;
     // Until the core answers, the old ones move with the text.
     const moved = ({ start, end }: Span): Span => ({ start: changes.mapPos(start, 1), end: changes.mapPos(end) });
     const pairs = old.pairs.map((pair) => pair.map(moved)).filter((pair) => pair.every((it) => it.start < it.end));
-    return { pairs, chips: old.chips.map(changes) };
+    return { ...old, pairs, chips: old.chips.map(changes) };
   },
   provide: (field) => EditorView.decorations.from(field, ({ chips }) => chips),
 });
@@ -82,6 +82,32 @@ const folding: Extension = [
   }),
 ];
 
+/** A line after an opener goes one level in, and a closer comes back out as it is typed. */
+const indenting: Extension = [
+  indentService.of((context, at) => {
+    const { brackets } = context.state.field(known);
+    const line = context.lineAt(at);
+    let above = line.from === at ? context.lineAt(at, -1) : line;
+    // A new line that Enter is only about to make has the text before the caret above it.
+    while (above.from > 0 && (above.from === line.from || !above.text.trim())) above = context.lineAt(above.from - 1);
+    if (above.from === line.from) return 0;
+    const opens = brackets.some(
+      ([open]) =>
+        above.text
+          .trim()
+          .split(/\s+|(?=\W)/)
+          .at(-1) === open,
+    );
+    const closes = brackets.some(([, close]) => line.text.trim().split(/\s/)[0] === close);
+    return Math.max(0, context.lineIndent(above.from, -1) + context.unit * (Number(opens) - Number(closes)));
+  }),
+  indentOnInput(),
+  EditorState.languageData.of((state) => {
+    const closers = state.field(known).brackets.map(([, close]) => close);
+    return closers.length > 0 ? [{ indentOnInput: new RegExp(`^\\s*(${closers.join("|")})$`) }] : [];
+  }),
+];
+
 export function landmarks(adviser: Adviser): Extension {
   const refresher = ViewPlugin.define((view) => {
     const refresh = coalesced(async () => {
@@ -98,5 +124,5 @@ export function landmarks(adviser: Adviser): Extension {
       return true;
     },
   });
-  return [known, refresher, clicks, matching, folding];
+  return [known, refresher, clicks, matching, folding, indenting];
 }

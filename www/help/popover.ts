@@ -1,7 +1,7 @@
 // The one small box that may stand by the text, and the edit that such a box makes as it is dragged.
 import { isolateHistory } from "@codemirror/commands";
 import { Annotation, type Extension, StateEffect, StateField, type Text, Transaction } from "@codemirror/state";
-import { EditorView, keymap, showTooltip, type Tooltip, ViewPlugin } from "@codemirror/view";
+import { closeHoverTooltips, EditorView, keymap, showTooltip, type Tooltip, ViewPlugin } from "@codemirror/view";
 import type { Span } from "../engine/protocol.ts";
 import { h } from "../ui/dom.ts";
 import { sentence, withCode } from "../ui/text.ts";
@@ -24,8 +24,12 @@ const popover = StateField.define<Tooltip | null>({
   provide: (field) => showTooltip.from(field),
 });
 
+export function hasPopover(view: EditorView): boolean {
+  return Boolean(view.state.field(popover, false));
+}
+
 export function closePopover(view: EditorView): boolean {
-  if (!view.state.field(popover, false)) return false;
+  if (!hasPopover(view)) return false;
   view.dispatch({ effects: setPopover.of(null) });
   return true;
 }
@@ -38,7 +42,10 @@ export function openPopover(view: EditorView, { start, end }: Span, dom: HTMLEle
     closePopover(view);
   });
   view.dispatch({
-    effects: setPopover.of({ pos: start, end, above, create: () => ({ dom, offset: { x: 0, y: 4 } }) }),
+    effects: [
+      closeHoverTooltips,
+      setPopover.of({ pos: start, end, above, create: () => ({ dom, offset: { x: 0, y: 4 } }) }),
+    ],
   });
   dom.querySelector("input")?.focus({ preventScroll: true });
 }

@@ -1,9 +1,10 @@
 // The editor, and under it the list of problems.
+import { applyFix } from "../editor/diagnostics.ts";
 import { createEditor, select, workbench } from "../editor/editor.ts";
 import type { Diagnostic } from "../engine/protocol.ts";
 import { helpOnDemand } from "../help/load.ts";
 import { problemRow } from "../player/problems.ts";
-import { h, icon } from "../ui/dom.ts";
+import { button, h, icon } from "../ui/dom.ts";
 import { count } from "../ui/text.ts";
 import type { App } from "./app.ts";
 
@@ -19,7 +20,8 @@ function tally(problems: Diagnostic[]): Node[] {
 
 export function sourcePane({ player }: App): HTMLElement {
   const holder = h("div", { class: "editor" });
-  const editor = createEditor(player, holder, [workbench, helpOnDemand(player)]);
+  const helpBar = h("div", { class: "help-bar" });
+  const editor = createEditor(player, holder, [workbench, helpOnDemand(player, helpBar)]);
   const list = h("ul", { class: "problems", "aria-label": "Problems" });
   const summary = h("span", { class: "tally", role: "status" });
   const keys = h(
@@ -34,7 +36,11 @@ export function sourcePane({ player }: App): HTMLElement {
 
   function row(problem: Diagnostic): HTMLElement {
     const show = (): void => select(editor, problem.from, problem.to);
-    return h("li", {}, h("button", { type: "button", class: "problem", onclick: show }, ...problemRow(problem)));
+    const { fix } = problem;
+    // The list lags an edit by a moment, in which its positions are wrong.
+    const repair = (): unknown => fix && player.state.problems?.source === player.state.source && applyFix(editor, fix);
+    const text = h("button", { type: "button", class: "problem", onclick: show }, ...problemRow(problem));
+    return h("li", {}, text, fix && button({ class: "fix", onclick: repair }, fix.title));
   }
 
   player.watch(
@@ -51,6 +57,7 @@ export function sourcePane({ player }: App): HTMLElement {
     { class: "source-pane", "aria-label": "Script" },
     holder,
     list,
+    helpBar,
     h("div", { class: "strip" }, summary, keys),
   );
 }

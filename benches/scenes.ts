@@ -133,7 +133,7 @@ export function arrange(model: Model, width: number, height: number, shading: Sh
       mesh: (column + row) % meshes.length,
       x: ((column + 0.5) * width) / columns,
       y: ((row + 0.5) * height) / rows,
-      radius: 0.47 * Math.min(width / columns, height / rows),
+      radius: (model.name === "few" ? 0.41 : 0.47) * Math.min(width / columns, height / rows),
       angle: 17 * n,
       color: COLORS[n % COLORS.length] ?? [1, 1, 1],
     };

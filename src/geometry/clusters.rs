@@ -7,6 +7,7 @@ use super::mesh::Mesh;
 use crate::math::lanes::{Row, Vec3x4};
 use glam::Vec3;
 use std::ops::Range;
+use wide::f32x4;
 
 pub const MAX_VERTICES: usize = 128;
 pub const MAX_TRIANGLES: usize = 128;
@@ -41,6 +42,14 @@ pub struct FourTriangles {
     pub planes: Row,
     /// For each triangle, its corners among the cluster's vertices, and then its own place in the cluster.
     pub corners: [[u8; 4]; 4],
+}
+
+impl FourTriangles {
+    /// A mask of those that have the eye, a point or a direction, on their front side.
+    #[inline(always)]
+    pub fn facing(&self, eye: &Row) -> f32x4 {
+        (self.planes.linear.dot(eye.linear) + self.planes.offset * eye.offset).simd_gt(f32x4::ZERO)
+    }
 }
 
 #[derive(Debug, Default)]

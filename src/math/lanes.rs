@@ -5,7 +5,7 @@ use glam::{DMat3, DVec4, Vec3};
 use std::ops::{Add, Mul, Neg, Sub};
 use wide::f32x4;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 pub struct Vec3x4 {
     pub x: f32x4,
     pub y: f32x4,
@@ -130,6 +130,13 @@ impl Mat3x4 {
 pub fn round(value: f32x4) -> f32x4 {
     const NO_FRACTION: f32 = 12_582_912.0;
     (value + NO_FRACTION) - NO_FRACTION
+}
+
+/// Makes sure that a value is worked out here, once. Browsers' compilers move arithmetic down to where it is used,
+/// even into a loop, but they cannot move it past a write to memory.
+#[inline(always)]
+pub fn settled<T>(value: &T) -> &T {
+    std::hint::black_box(value)
 }
 
 /// The lanes whose bits are set in a four-bit mask.

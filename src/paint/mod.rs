@@ -42,6 +42,7 @@ impl Painter {
             return;
         }
         let scissor = item.scissor.scaled(scene.antialias).intersect(canvas.rect());
+        canvas.freshen(canvas.rect());
         let mut brush = Brush {
             pen: Pen::new(canvas, scissor, &mut self.stamps, layer.camera.has_perspective()),
             filler: &mut self.filler,

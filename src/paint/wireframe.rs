@@ -23,8 +23,7 @@ impl Brush<'_> {
         let on_screen: Vec<Option<DVec3>> =
             on_screen.map(|point| point.filter(|point| point.truncate().abs().max_element() < 2e5)).collect();
         for (four, indices) in placed.mesh.triangles.iter().zip(&placed.mesh.triangle_indices) {
-            let facing = four.planes.linear.dot(eye.linear) + four.planes.offset * eye.offset;
-            for lane in set_lanes(if placed.instance.two_sided { 0b1111 } else { facing.simd_gt(0.0).to_bitmask() }) {
+            for lane in set_lanes(if placed.instance.two_sided { 0b1111 } else { four.facing(&eye).to_bitmask() }) {
                 let [a, b, c] = mesh.triangles[indices[lane] as usize].map(|index| index as usize);
                 for (from, to) in [(a, b), (b, c), (c, a)] {
                     let clipped =

@@ -5,18 +5,18 @@
 //! ```text
 //!                                        ┌→ tiny  (four triangles at once) ┐
 //! cull → transform → set up triangles →  ┤                                 ├→ depth test → shade
-//!                                        └→ clip → block (four pixels)     ┘
+//!                                        └→ clip → spans (four pixels)     ┘
 //! ```
 //!
 //! [`reference`] does the same job one pixel at a time, and is the place to start reading.
 
-mod block;
 mod clip;
 mod pipeline;
 pub mod reference;
 mod setup;
 mod shaders;
 mod shadows;
+mod spans;
 mod tiny;
 mod translucent;
 

@@ -3,12 +3,12 @@
 use super::setup::{GUARD_BAND, OUT_OF_BOUNDS, Setup};
 use super::shaders::Shader;
 use super::tiny::{self, Queue};
-use crate::geometry::clusters::{Ball, Cluster, ClusteredMesh, MAX_VERTICES};
+use crate::geometry::clusters::{Ball, Cluster, ClusteredMesh, MAX_TRIANGLES, MAX_VERTICES};
 use crate::image::canvas::Canvas;
 use crate::math::Rect;
-use crate::math::lanes::{Row, Vec3x4, set_lanes};
+use crate::math::lanes::{Row, Vec3x4, set_lanes, settled};
 use crate::scene::Projection;
-use glam::{DVec4, Vec4};
+use glam::Vec4;
 use wide::{f32x4, u32x4};
 
 /// The most groups of four values that a shader hands from vertices to pixels.
@@ -30,7 +30,7 @@ pub struct Vertices {
 pub struct Scratch {
     pub vertices: Box<Vertices>,
     pub queue: Box<Queue>,
-    pub groups: Box<super::block::Groups>,
+    pub batch: Box<super::spans::Batch>,
 }
 
 impl Default for Scratch {
@@ -39,7 +39,7 @@ impl Default for Scratch {
         Self {
             vertices: Box::new(Vertices { screen: unset, varyings: [unset; MAX_VARYINGS] }),
             queue: bytemuck::zeroed_box(),
-            groups: bytemuck::zeroed_box(),
+            batch: bytemuck::zeroed_box(),
         }
     }
 }
@@ -103,10 +103,12 @@ impl<'a> Pass<'a> {
         let eye = if reversed { -self.projection.eye() } else { self.projection.eye() };
         let Projection { x, y, depth, w, near, .. } = *self.projection;
         let rows = [Row::splat(x), Row::splat(y), Row::splat(depth), Row::splat(w), Row::splat(near)];
+        let view = (eye.as_vec4(), Row::splat(eye), tiny::Bounds::new(self.scissor, self.canvas.width));
+        let (rough_eye, eye, scissor) = settled(&view);
         for cluster in &self.mesh.clusters {
-            if self.may_show(cluster, eye.as_vec4()) {
+            if self.may_show(cluster, *rough_eye) {
                 self.transform(cluster, &rows, shader);
-                self.draw_triangles(cluster, eye, reversed, shader);
+                self.draw_triangles(cluster, eye, scissor, reversed, shader);
             }
         }
     }
@@ -119,7 +121,7 @@ impl<'a> Pass<'a> {
         !faces_away && self.cutting[..self.cutting_count].iter().all(|plane| plane.dot(centre.extend(1.0)) >= -radius)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn transform<const N: usize, S: Shader<N>>(
         &mut self,
         cluster: &Cluster,
@@ -127,6 +129,8 @@ impl<'a> Pass<'a> {
         shader: &S,
     ) {
         let out = &mut *self.scratch.vertices;
+        // The least x and y, and the least of their negatives.
+        let mut least = [f32x4::splat(OUT_OF_BOUNDS); 4];
         for (four, at) in cluster.vertices.clone().zip((0..MAX_VERTICES).step_by(4)) {
             let vertices = &self.mesh.vertices[four];
             let position = vertices.positions;
@@ -139,30 +143,57 @@ impl<'a> Pass<'a> {
                 in_bounds &= near.at(position).simd_ge(f32x4::ZERO);
             }
             let marked = in_bounds.select(screen.x, f32x4::splat(OUT_OF_BOUNDS));
+            screen.y &= in_bounds;
+            least = [
+                least[0].fast_min(marked),
+                least[1].fast_min(screen.y),
+                least[2].fast_min(-marked),
+                least[3].fast_min(-screen.y),
+            ];
             out.screen[at..at + 4].copy_from_slice(&f32x4::transpose([marked, screen.y, screen.z, screen.z]));
             for (out, varying) in out.varyings.iter_mut().zip(shader.vertices(vertices, four)) {
                 out[at..at + 4].copy_from_slice(&f32x4::transpose(varying));
             }
         }
+        if self.canvas.has_stale_tiles() {
+            let [a, b, c, d] = f32x4::transpose(least);
+            let [left, top, right, bottom] = a.fast_min(b).fast_min(c.fast_min(d)).to_array().map(|edge| edge as i32);
+            let around = Rect { left: left - 1, top: top - 1, right: 1 - right, bottom: 1 - bottom };
+            self.canvas.freshen(if right > -2 * GUARD_BAND as i32 {
+                around.intersect(self.scissor)
+            } else {
+                self.scissor
+            });
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn draw_triangles<const N: usize, S: Shader<N>>(
         &mut self,
         cluster: &Cluster,
-        eye: DVec4,
+        eye: &Row,
+        scissor: &tiny::Bounds,
         reversed: bool,
         shader: &mut S,
     ) {
-        let eye = Row::splat(eye);
         let order = if reversed { [0, 2, 1] } else { [0, 1, 2] };
-        let scissor = tiny::Bounds::new(self.scissor, self.canvas.width);
         self.first_four = cluster.triangles.start;
-        for four in &self.mesh.triangles[cluster.triangles.clone()] {
-            let facing = (four.planes.linear.dot(eye.linear) + four.planes.offset * eye.offset).simd_gt(f32x4::ZERO);
-            if facing.to_bitmask() == 0 {
-                continue;
-            }
+        // First the fours in which some triangle faces the eye, and then their colours, each in a loop of its own.
+        let fours = &self.mesh.triangles[cluster.triangles.clone()];
+        let (mut showing, mut count) = ([(0, f32x4::ZERO, u32x4::ZERO); MAX_TRIANGLES / 4], 0);
+        for (at, four) in fours.iter().enumerate() {
+            let facing = four.facing(eye);
+            showing[count % showing.len()] = (at, facing, bytemuck::cast(four.corners));
+            count += usize::from(facing.to_bitmask() != 0);
+        }
+        if N == 0 {
+            showing[..count]
+                .iter_mut()
+                .for_each(|(at, _, labels)| *labels = shader.face_colors(fours[*at].planes.linear));
+        }
+        for (four, facing, labels) in
+            showing[..count].iter().map(|(at, facing, labels)| (&fours[*at], *facing, *labels))
+        {
             let screen = &self.scratch.vertices.screen;
             let corners = [
                 gather(screen, &four.corners, 0),
@@ -170,27 +201,18 @@ impl<'a> Pass<'a> {
                 gather(screen, &four.corners, order[2]),
             ];
             let setup = Setup::new(&corners);
-            let (wild, small, large) = setup.classify(facing, &scissor);
+            let (wild, small, large) = setup.classify(facing, scissor);
             if (wild | small | large).to_bitmask() == 0 {
                 continue;
             }
-            let labels: u32x4 =
-                if N == 0 { shader.face_colors(four.planes.linear) } else { bytemuck::cast(four.corners) };
             if small.to_bitmask() != 0 {
-                self.scratch.queue.add::<N>(&setup, small, labels, &scissor);
+                self.scratch.queue.add::<N>(&setup, small, labels, scissor);
                 if self.scratch.queue.is_nearly_full() {
                     self.drain_queue(order, shader);
                 }
             }
             if (wild | large).to_bitmask() != 0 {
-                self.draw_large(
-                    setup,
-                    [wild, large].map(|lanes| lanes.to_bitmask()),
-                    &four.corners,
-                    labels,
-                    order,
-                    shader,
-                );
+                self.draw_large(setup, [wild.to_bitmask(), large.to_bitmask()], &four.corners, labels, order, shader);
             }
         }
         self.drain_queue(order, shader);
@@ -206,21 +228,24 @@ impl<'a> Pass<'a> {
         order: [usize; 3],
         shader: &mut S,
     ) {
+        let depth = setup.depth_plane();
         for lane in set_lanes(wild | large) {
-            let places = order.map(|corner| usize::from(triangles[lane][corner]) % MAX_VERTICES);
+            let place = |corner: usize| usize::from(triangles[lane][order[corner] % 4]) % MAX_VERTICES;
+            let places = [place(0), place(1), place(2)];
             let mut corners = [Vertex::default(); 3];
             for (corner, place) in corners.iter_mut().zip(places) {
                 corner.screen = self.scratch.vertices.screen[place];
                 (0..N).for_each(|group| corner.varyings[group] = self.scratch.vertices.varyings[group][place]);
             }
             if large >> lane & 1 == 1 {
-                self.fill(&setup, lane, &corners, labels.as_array()[lane], shader);
+                self.fill((&setup, &depth), lane, &corners, labels.as_array()[lane], shader);
             } else {
                 let in_mesh = self.mesh.mesh.triangles[self.triangle_index(triangles[lane][3]) as usize];
                 let positions = self.mesh.mesh.corners(order.map(|corner| in_mesh[corner]));
                 for piece in super::clip::clip_triangle(corners, positions, self.projection) {
                     let splat = |corner: Vertex| corner.screen.to_array().map(f32x4::splat);
-                    self.fill(&Setup::new(&piece.map(splat)), 0, &piece, labels.as_array()[lane], shader);
+                    let setup = Setup::new(&piece.map(splat));
+                    self.fill((&setup, &setup.depth_plane()), 0, &piece, labels.as_array()[lane], shader);
                 }
             }
         }

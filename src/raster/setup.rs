@@ -8,7 +8,7 @@ use crate::math::lanes::round;
 use wide::f32x4;
 
 pub const SUBPIXELS: f32 = 16.0;
-/// Corners within this many pixels of the origin need no clipping, and keep the edge functions within 32 bits.
+/// Corners within this many pixels of the origin need no clipping, and leave enough bits to be exact.
 pub const GUARD_BAND: f32 = 20_000.0;
 /// Stands for the x of a corner that is outside the guard band or too near the eye.
 pub const OUT_OF_BOUNDS: f32 = 1e6;

@@ -65,6 +65,10 @@ pub trait Shader<const N: usize> {
     /// `place` is where the four are in the clustered mesh.
     fn vertices(&self, vertices: &FourVertices, place: usize) -> [[f32x4; 4]; N];
 
+    /// For a shader with one varying, which needs nothing else: turns many blended vectors into pixels.
+    fn light_all(&self, _vectors: &mut [Vec3x4], _pixels: &mut [u32x4]) {}
+
+    /// For a general shader.
     fn fragments(&mut self, _fragments: &Fragments<N>) -> u32x4 {
         u32x4::ZERO
     }
@@ -150,10 +154,13 @@ impl Shader<1> for SmoothShader<'_> {
         [with(if self.is_gouraud { capped(self.lighting.by_normal(normal)) } else { normal }, f32x4::ZERO)]
     }
 
-    #[inline(always)]
-    fn fragments(&mut self, fragments: &Fragments<1>) -> u32x4 {
-        let blended = vector(fragments.varyings[0]);
-        to_pixels(if self.is_gouraud { blended } else { self.lighting.by_normal(blended.normalize()) })
+    #[inline(never)]
+    fn light_all(&self, vectors: &mut [Vec3x4], pixels: &mut [u32x4]) {
+        if !self.is_gouraud {
+            vectors.iter_mut().for_each(|normal| *normal = normal.normalize());
+            self.lighting.by_normals(vectors);
+        }
+        pixels.iter_mut().zip(vectors).for_each(|(pixels, color)| *pixels = to_pixels(*color));
     }
 }
 

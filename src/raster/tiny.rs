@@ -6,7 +6,9 @@
 use super::pipeline::{Pass, gather};
 use super::setup::Setup;
 use super::shaders::{Fragments, Shader};
+use super::spans::BATCH;
 use crate::math::Rect;
+use crate::math::lanes::{Vec3x4, settled};
 use bytemuck::Zeroable;
 use wide::{f32x4, u32x4};
 
@@ -93,14 +95,20 @@ impl Queue {
             let tie = ((across * 1024.0 + down) & f32x4::splat(-0.0)) | f32x4::splat(1.0 / 65536.0);
             ((x - setup.x[from]) * across + (y - setup.y[from]) * down + tie, across, down)
         };
-        let [a, b, c] = [edge(1, 2), edge(2, 0), edge(0, 1)];
-        let (depth, per_area) = (setup.depth_plane(), f32x4::ONE / setup.area);
+        let constants = (
+            [edge(1, 2), edge(2, 0), edge(0, 1)],
+            setup.depth_plane(),
+            f32x4::ONE / setup.area,
+            x - setup.x[0],
+            columns,
+        );
+        let &([a, b, c], depth, per_area, first_dx, columns) = settled(&constants);
         let (mut row_edges, mut dy) = ([a.0, b.0, c.0], y - setup.y[0]);
         let mut row_offsets = whole(top) * scissor.stride + whole(left);
         let (mut slots, mut count) = (self.slots, self.count);
         loop {
             let (mut edges, mut offsets, mut dx, mut remaining) =
-                (row_edges, row_offsets, x - setup.x[0], columns | (rows & f32x4::splat(-0.0)));
+                (row_edges, row_offsets, first_dx, columns | (rows & f32x4::splat(-0.0)));
             let row_depth = depth.row(dy);
             loop {
                 let outside =
@@ -142,10 +150,18 @@ fn sample<T: bytemuck::Pod, V: bytemuck::Pod>(slots: &[V; SLOTS], sample: u32) -
     bytemuck::cast_slice(slots)[sample as usize % SAMPLES]
 }
 
+#[inline(always)]
+fn samples_of<T: bytemuck::Pod, V: bytemuck::Pod>(slots: &[V; SLOTS], [a, b, c, d]: &[u32; 4]) -> [T; 4] {
+    [sample(slots, *a), sample(slots, *b), sample(slots, *c), sample(slots, *d)]
+}
+
 impl Pass<'_> {
     /// Tests the queued samples' depth, and shades those that pass.
     #[inline(never)]
     pub fn drain_queue<const N: usize, S: Shader<N>>(&mut self, order: [usize; 3], shader: &mut S) {
+        if N == 1 {
+            self.light_batch(shader);
+        }
         let (queue, writes) = (&mut *self.scratch.queue, shader.writes());
         let depths = &mut self.canvas.depth[..];
         let colors = &mut self.canvas.color[..depths.len()];
@@ -171,38 +187,33 @@ impl Pass<'_> {
         // Repeating the last sample fills the last four.
         let last = queue.covered[passed - 1];
         queue.covered[passed..passed + 3].fill(last);
-        let queue = &*self.scratch.queue;
-        for (at, [a, b, c, d]) in queue.covered[..passed.next_multiple_of(4)].as_chunks().0.iter().copied().enumerate()
-        {
-            let of = |slots: &[f32x4; SLOTS]| {
-                f32x4::from_array([sample(slots, a), sample(slots, b), sample(slots, c), sample(slots, d)])
-            };
-            let triangles: [[u8; 4]; 4] = [
-                sample(&queue.labels, a),
-                sample(&queue.labels, b),
-                sample(&queue.labels, c),
-                sample(&queue.labels, d),
-            ];
-            let offsets: [u32; 4] = [
-                sample(&queue.offsets, a),
-                sample(&queue.offsets, b),
-                sample(&queue.offsets, c),
-                sample(&queue.offsets, d),
-            ];
-            let fragments = Fragments {
-                lanes: (1 << (passed - 4 * at).min(4)) - 1,
-                depths: of(&queue.depths),
-                offsets,
-                triangles: triangles.map(|triangle| 4 * self.first_four + usize::from(triangle[3])),
-                ..self.blend(&triangles, order, [of(&queue.weights[0]), of(&queue.weights[1])], shader)
-            };
-            let pixels = shader.fragments(&fragments).to_array();
-            if writes {
-                for (offset, pixel) in
-                    offsets.into_iter().zip(pixels).take(if S::IS_GENERAL { passed - 4 * at } else { 4 })
-                {
-                    self.canvas.color[offset as usize] = pixel;
+        for first in (0..passed.div_ceil(4)).step_by(BATCH) {
+            let (queue, fours) = (&*self.scratch.queue, first..passed.div_ceil(4).min(first + BATCH));
+            let samples = &queue.covered.as_chunks::<4>().0[fours.clone()];
+            for (at, samples) in samples.iter().enumerate() {
+                let triangles: [[u8; 4]; 4] = samples_of(&queue.labels, samples);
+                let weights =
+                    [samples_of(&queue.weights[0], samples).into(), samples_of(&queue.weights[1], samples).into()];
+                let blended = self.blend(&triangles, order, weights, shader);
+                let batch = &mut *self.scratch.batch;
+                if S::IS_GENERAL {
+                    batch.pixels[at % BATCH] = shader.fragments(&Fragments {
+                        lanes: (1 << (passed - 4 * (first + at)).min(4)) - 1,
+                        depths: samples_of(&queue.depths, samples).into(),
+                        offsets: samples_of(&queue.offsets, samples),
+                        triangles: triangles.map(|triangle| 4 * self.first_four + usize::from(triangle[3])),
+                        ..blended
+                    });
+                } else {
+                    let [x, y, z, _] = blended.varyings[0];
+                    batch.vectors[at % BATCH] = Vec3x4 { x, y, z };
                 }
+            }
+            let batch = &mut *self.scratch.batch;
+            shader.light_all(&mut batch.vectors[..fours.len()], &mut batch.pixels[..fours.len()]);
+            let (pixels, canvas): (&[u32], _) = (bytemuck::cast_slice(&batch.pixels), &mut self.canvas.color[..]);
+            for (covered, pixel) in queue.covered[4 * first..passed].iter().zip(pixels).filter(|_| writes) {
+                canvas[sample::<u32, _>(&queue.offsets, *covered) as usize] = *pixel;
             }
         }
     }

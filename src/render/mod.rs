@@ -24,14 +24,16 @@ impl Renderer {
             // The last picture was the canvas's own buffer, and now goes back to it.
             std::mem::swap(&mut self.canvas.color, &mut self.image.pixels);
         }
-        self.canvas.reset(scene.width * samples, scene.height * samples, color::to_pixel(scene.background));
+        self.canvas.reset_lazily(scene.width * samples, scene.height * samples, color::to_pixel(scene.background));
         for (index, layer) in scene.layers().enumerate() {
             let camera = layer.camera.supersampled(samples);
             if index > 0 {
+                self.canvas.freshen(self.canvas.rect());
                 self.canvas.clear_depth(camera.viewport);
             }
             self.draw_layer(&Layer { camera: &camera, ..layer });
         }
+        self.canvas.freshen_colors();
         resolve::finish(&mut self.canvas, scene, &mut self.image);
         &self.image
     }

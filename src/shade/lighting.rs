@@ -9,7 +9,7 @@
 use crate::math::lanes::Vec3x4;
 use crate::scene::{Layer, Placed};
 use glam::Vec3;
-use wide::{f32x4, u32x4};
+use wide::{f32x4, i32x4, u32x4};
 
 /// A light with a material's constants already multiplied in.
 #[derive(Clone, Copy)]
@@ -170,6 +170,19 @@ impl Lighting {
         let lit = self.light::<false>([Vec3x4::default(), normal, self.eye], &Unshadowed);
         lit.body + lit.gloss
     }
+
+    /// Replaces each normal by its sum.
+    #[inline(always)]
+    pub fn by_normals(&self, normals: &mut [Vec3x4]) {
+        match &self.lamps[..] {
+            // The same sum. Spelling out the course's usual case lets the compiler make a loop with no branches.
+            [lamp] if !self.blinn && self.shininess == 4 => normals.iter_mut().for_each(|normal| {
+                let arrival = self.arrive::<false>((0, lamp), [Vec3x4::default(), *normal, self.eye], &Unshadowed);
+                *normal = (self.ambient + arrival.diffuse) + (self.emission + arrival.specular);
+            }),
+            _ => normals.iter_mut().for_each(|normal| *normal = self.by_normal(*normal)),
+        }
+    }
 }
 
 /// By repeated squaring, which is quick and gives the same bits on every machine.
@@ -192,9 +205,10 @@ fn power(base: f32x4, exponent: u32) -> f32x4 {
 #[inline(always)]
 pub fn to_pixels(color: Vec3x4) -> u32x4 {
     // Adding 2¹⁵ leaves the whole part in the float's second byte, and rounds 9.9999 up to the 10 that it meant.
+    // The sums are in the same order as their bits, which are quicker to compare.
+    let [lowest, highest] = [i32x4::splat(32768.0_f32.to_bits() as i32), i32x4::splat(33023.0_f32.to_bits() as i32)];
     let byte = |channel: f32x4| {
-        ((channel & channel.simd_gt(f32x4::ZERO)).fast_min(f32x4::splat(255.0)) + 32768.0).to_bits()
-            & u32x4::splat(0xff00)
+        (channel + 32768.0).to_bits().cast_signed().max(lowest).min(highest).cast_unsigned() & u32x4::splat(0xff00)
     };
     byte(color.x) >> 8_u32 | byte(color.y) | byte(color.z) << 8_u32 | u32x4::splat(0xff00_0000)
 }

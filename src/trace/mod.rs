@@ -77,6 +77,7 @@ pub fn draw(layer: &Layer, canvas: &mut Canvas, area: Rect) {
     if area.is_empty() || layer.surfaces().next().is_none() {
         return;
     }
+    canvas.freshen(area);
     let (world, eye) = (World::new(layer), Eye::new(layer));
     let mut tracer = Tracer::new(&world);
     let [depth_row, w_row] = [2, 3].map(|row| Row::splat(layer.camera.world_to_screen.row(row)));

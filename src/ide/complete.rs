@@ -180,7 +180,7 @@ impl Help<'_> {
                 join(self.offers(Kind::Points(2), command, typed), self.declared(NameKind::Material, typed))
             }
             Kind::Axis => keywords(&["x", "y", "z"]),
-            Kind::Color | Kind::Tint => join(self.variables(typed), colors().collect()),
+            Kind::Color | Kind::Tint => join(colors().collect(), self.variables(typed)),
             Kind::Fill => join(keywords(&["on", "off"]), self.offers(Kind::Color, command, typed)),
             Kind::Choice(words) => keywords(words),
             Kind::Off => keywords(&["off"]),

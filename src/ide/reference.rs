@@ -27,7 +27,7 @@ const BASICS: &[(&str, &str, &str, &str)] = &[
         "Statements",
         "command arguments option=value",
         "A script is a list of commands, usually one a line. Arguments in [brackets] may be left out, and options come last. Comments start with `//` or `#`, or stand between `/*` and `*/`.",
-        "// x runs right, y up and z toward you, from the bottom left corner.\nsphere 250 250 0 150 color=tomato",
+        "// 0 0 is the bottom left corner.\n// x is right, y up and z toward you.\nsphere 250 250 0 150 color=tomato",
     ),
     (
         "Expressions",
@@ -160,7 +160,7 @@ pub fn entries() -> Vec<Entry> {
     }));
     entries.extend(easing::names().iter().map(|name| {
         let example =
-            format!("frames 90\nvary k 0 69 0 1 {name}\nline 100 250 0 400 250 0\nsphere (100 + 300 * k) 250 0 40");
+            format!("frames 80\nvary k 0 79 0 1 {name}\nline 100 250 0 400 250 0\nsphere (100 + 300 * k) 250 0 40");
         brief(EASINGS_GROUP, name, name, &easing_doc(name), &example)
     }));
     entries

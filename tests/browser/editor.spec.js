@@ -106,6 +106,14 @@ test("hover gives the doc, a knob at this frame and a lit swatch", async ({ page
   expect(red).toBeGreaterThan(3 * green);
 });
 
+test("a knob's card follows a playing animation", async ({ page, site }) => {
+  await open(page, site, SLIDE);
+  await button(page, "Play").click();
+  await token(page, "knob", "k").hover();
+  const first = await page.locator(".card").textContent();
+  await expect(page.locator(".card")).not.toHaveText(first);
+});
+
 test("go to definition, and rename within a scope", async ({ page, site }) => {
   const script = (name) => `// 😀\nlet r = 9\nlet y = 250\ndefine ball(${name}) { sphere 250 y 0 ${name} }\nball(r)`;
   await open(page, site, script("r"));

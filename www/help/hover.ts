@@ -1,6 +1,6 @@
 import type { Extension } from "@codemirror/state";
 import { type EditorView, hoverTooltip } from "@codemirror/view";
-import type { Span } from "../engine/protocol.ts";
+import type { Hover, Span } from "../engine/protocol.ts";
 import { shownFrame } from "../player/state.ts";
 import { h } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
@@ -20,15 +20,25 @@ export function swatchCanvas(): HTMLCanvasElement {
   return h("canvas", { class: "swatch", role: "img", "aria-label": "The material on a lit ball", hidden: true });
 }
 
+function lines({ title, doc }: Hover): HTMLElement[] {
+  return [h("code", { class: "title" }, title), h("p", {}, ...withCode(doc))];
+}
+
 async function card(adviser: Adviser, at: number): Promise<{ span: Span; dom: HTMLElement } | undefined> {
-  const { state } = adviser.player;
+  const { player } = adviser;
+  const ask = (): Promise<Hover | undefined> => adviser.ask("hover", at, shownFrame(player.state), player.state.view);
   const swatch = swatchCanvas();
-  const [found] = await Promise.all([
-    adviser.ask("hover", at, shownFrame(state), state.view),
-    paintSwatch(adviser, swatch, at),
-  ]);
+  const [found] = await Promise.all([ask(), paintSwatch(adviser, swatch, at)]);
   if (!found) return undefined;
-  const words = h("div", {}, h("code", { class: "title" }, found.title), h("p", {}, ...withCode(found.doc)));
+  const words = h("div", {}, ...lines(found));
+
+  /** A knob's value keeps up with a playing animation for as long as its card is up. */
+  async function follow(shown: Hover): Promise<void> {
+    const next = player.state.playing ? await ask() : undefined;
+    if (next && next.doc !== shown.doc) words.replaceChildren(...lines(next));
+    requestAnimationFrame(() => words.isConnected && follow(next ?? shown));
+  }
+  void follow(found);
   return { span: found.span, dom: h("div", { class: "help-box card" }, !swatch.hidden && swatch, words) };
 }
 
@@ -48,6 +58,6 @@ export function hovers(adviser: Adviser): Extension {
 export async function showCard(adviser: Adviser, view: EditorView): Promise<void> {
   const found = await card(adviser, view.state.selection.main.head);
   if (!found) return explain(view, "put the caret on a command or a name");
-  found.dom.setAttribute("role", "alert");
+  found.dom.setAttribute("role", adviser.player.state.playing ? "note" : "alert");
   openPopover(view, found.span, found.dom);
 }

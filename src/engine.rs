@@ -96,6 +96,11 @@ impl<F: Files> Engine<F> {
         self.renderer.image()
     }
 
+    /// The samples behind that picture, with their depths.
+    pub fn canvas(&self) -> &crate::image::canvas::Canvas {
+        &self.renderer.canvas
+    }
+
     /// Those of the text, the timeline and every frame built since [`Engine::load`], in text order.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let of_frames =

@@ -21,6 +21,8 @@ pub mod import;
 pub mod lang;
 pub mod limits;
 pub mod link;
+#[cfg(feature = "full")]
+pub mod looking;
 pub mod math;
 pub mod paint;
 pub mod raster;

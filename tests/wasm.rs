@@ -58,7 +58,7 @@ fn the_blit_is_exact_after_the_size_changes_and_memory_grows() {
     session.load("background #102030 shading phong sphere 250 200 0 150");
     for side in [50, 2000, 120] {
         let json = format!(r#"{{"size":[{side},{side}]}}"#);
-        let drawing = JsValue::from(session.draw(0, view(&json)).unwrap());
+        let drawing = JsValue::from(session.draw(0, view(&json), None).unwrap());
         let bitmap: ImageBitmap = field(&drawing, "bitmap").unchecked_into();
         assert_eq!((bitmap.width(), bitmap.height()), (side, side));
 

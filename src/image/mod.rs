@@ -32,6 +32,11 @@ impl Image {
         bytemuck::cast_slice(&self.pixels)
     }
 
+    /// The colour of every pixel, if they all have the same.
+    pub fn flat_color(&self) -> Option<Pixel> {
+        self.pixels.first().copied().filter(|first| self.pixels.iter().all(|pixel| pixel == first))
+    }
+
     /// The pixel at a script's coordinates, where y counts up from the bottom row.
     pub fn at(&self, x: u32, y: u32) -> [u8; 4] {
         self.pixels[((self.height - 1 - y) * self.width + x) as usize].to_le_bytes()

@@ -2,6 +2,8 @@
 
 mod resolve;
 
+pub use resolve::gamma_corrected;
+
 use crate::image::canvas::Canvas;
 use crate::image::{Image, color};
 use crate::paint::Painter;

@@ -5,6 +5,7 @@ use super::diagnostics::Diagnostic;
 use super::files::MissingFile;
 use crate::View;
 use crate::image::Image;
+use crate::scene::Scene;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::Clamped;
@@ -39,8 +40,16 @@ pub struct Drawing {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "ImageBitmap")]
     bitmap: JsValue,
+    /// Of the finished picture. A preview's bitmap is smaller.
     width: u32,
     height: u32,
+    /// The bitmap is a rough stand-in, and `rows` gives the real thing.
+    preview: bool,
+    raytrace: bool,
+    /// It is one flat colour.
+    blank: bool,
+    /// How many times the frame ran `save` or `display`.
+    snapshots: u32,
     /// The value at this frame of each of the outline's knobs.
     knobs: Vec<f64>,
     diagnostics: Vec<Diagnostic>,
@@ -49,20 +58,54 @@ pub struct Drawing {
     needs_full: bool,
 }
 
+/// The frame that was last drawn, kept for questions about it.
+#[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only the full module takes questions"))]
+pub struct Shown {
+    pub frame: u32,
+    pub view: View,
+    pub scene: Scene,
+    preview: bool,
+}
+
+impl Session {
+    /// Draws a frame. One that would trace more than `most_samples` is drawn smaller, and without antialiasing.
+    pub(super) fn show(&mut self, frame: u32, view: View, most_samples: Option<u32>) -> Shown {
+        self.shown = None;
+        let scene = self.engine.scene(frame, &view);
+        let pixels = scene.width * scene.height;
+        let budget = most_samples.filter(|&most| scene.raytrace && pixels * scene.antialias.pow(2) > most);
+        match budget {
+            Some(most) => {
+                let scale = (f64::from(most) / f64::from(pixels)).sqrt().min(1.0);
+                let side = |full: u32| ((f64::from(full) * scale).round() as u32).max(1);
+                let size = Some((side(scene.width), side(scene.height)));
+                self.engine.render(frame, &View { size, draft: true, ..view.clone() })
+            }
+            None => self.engine.draw(&scene),
+        };
+        Shown { frame, view, scene, preview: budget.is_some() }
+    }
+}
+
 #[wasm_bindgen]
 impl Session {
-    pub fn draw(&mut self, frame: u32, view: Ts<View>) -> Result<Ts<Drawing>, JsValue> {
-        self.engine.render(frame, &view.to_rust().map_err(JsError::from)?);
-        let image = self.engine.image();
+    /// With `most_samples`, a ray-traced frame that needs more comes as a preview.
+    pub fn draw(&mut self, frame: u32, view: Ts<View>, most_samples: Option<u32>) -> Result<Ts<Drawing>, JsValue> {
+        let shown = self.show(frame, view.to_rust().map_err(JsError::from)?, most_samples);
         let drawing = Drawing {
-            bitmap: self.screen.blit(image)?,
-            width: image.width,
-            height: image.height,
+            bitmap: self.screen.blit(self.engine.image())?,
+            width: shown.scene.width,
+            height: shown.scene.height,
+            preview: shown.preview,
+            raytrace: shown.scene.raytrace,
+            blank: self.engine.image().flat_color().is_some(),
+            snapshots: shown.scene.snapshots.len() as u32,
             knobs: self.engine.timeline().knobs.iter().map(|knob| knob.value(frame)).collect(),
             diagnostics: self.placed_diagnostics(),
             missing: self.missing_files(),
             needs_full: self.engine.needs_full(),
         };
+        self.shown = Some(shown);
         Ok(drawing.into_ts().map_err(JsError::from)?)
     }
 }

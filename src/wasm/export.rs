@@ -81,6 +81,14 @@ extern "C" {
     pub type Report;
 }
 
+impl Report {
+    pub(super) fn tell(&self, done: usize, steps: usize, piece: Option<&[u8]>) -> Result<(), JsError> {
+        let (share, piece) = (done as f64 / steps as f64, piece.map(Uint8Array::from));
+        let told = self.call2(&JsValue::NULL, &share.into(), &piece.into());
+        told.map(drop).map_err(|_| JsError::new("the export's callback failed"))
+    }
+}
+
 fn animate<Source>(
     animation: Animation,
     source: &mut Source,
@@ -90,10 +98,9 @@ fn animate<Source>(
     let frames = animation.stored_frames();
     let steps = frames.len() * if animation.needs_palette() { 2 } else { 1 };
     let mut done = 0;
-    let mut step = |piece: JsValue| {
+    let mut step = |piece: Option<&[u8]>| {
         done += 1;
-        let reported = report.call2(&JsValue::NULL, &(f64::from(done) / steps as f64).into(), &piece);
-        reported.map_err(|_| JsError::new("the export's callback failed"))
+        report.tell(done, steps, piece)
     };
 
     // Drawing each frame twice keeps memory flat, however long the animation is.
@@ -102,14 +109,14 @@ fn animate<Source>(
         let mut survey = Survey::default();
         for &frame in &frames {
             survey.add(image(source, frame));
-            step(JsValue::UNDEFINED)?;
+            step(None)?;
         }
         palette = survey.palette();
     }
     let mut encoder = AnimationEncoder::new(animation, &palette);
     for (position, &frame) in (0..).zip(&frames) {
         let piece = encoder.encode(position, image(source, frame));
-        step(Uint8Array::from(piece.as_slice()).into())?;
+        step(Some(&piece))?;
     }
     Ok(())
 }

@@ -28,6 +28,9 @@ pub struct Limits {
     file_bytes: u32,
     link_bytes: u32,
     fetches: u32,
+    zip_bytes: u32,
+    zip_entries: u32,
+    picture_side: u32,
 }
 
 impl Session {
@@ -62,6 +65,9 @@ impl Session {
             file_bytes: limits::FILE_BYTES as u32,
             link_bytes: limits::LINK_BYTES as u32,
             fetches: limits::FETCHES as u32,
+            zip_bytes: limits::ZIP_BYTES as u32,
+            zip_entries: limits::ZIP_ENTRIES as u32,
+            picture_side: limits::PICTURE_SIDE as u32,
         };
         Ok(limits.into_ts()?)
     }

@@ -9,10 +9,16 @@ mod files;
 #[cfg(feature = "full")]
 mod help;
 mod link;
+#[cfg(feature = "full")]
+mod looking;
 mod outline;
 mod positions;
 #[cfg(feature = "full")]
+mod shares;
+#[cfg(feature = "full")]
 mod starter;
+#[cfg(feature = "full")]
+mod zip;
 
 use crate::Engine;
 use crate::files::MemoryFiles;
@@ -30,16 +36,27 @@ pub struct Session {
     engine: Engine,
     positions: Positions,
     screen: draw::Screen,
+    shown: Option<draw::Shown>,
+    #[cfg(feature = "full")]
+    zip: crate::export::ZipWriter,
 }
 
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
-        Self { engine: Engine::new(MemoryFiles::new()), positions: Positions::default(), screen: Default::default() }
+        Self {
+            engine: Engine::new(MemoryFiles::new()),
+            positions: Positions::default(),
+            screen: Default::default(),
+            shown: None,
+            #[cfg(feature = "full")]
+            zip: Default::default(),
+        }
     }
 
     pub fn load(&mut self, source: &str) {
+        self.shown = None;
         self.engine.load(source);
         self.positions = Positions::of(source);
     }

@@ -90,7 +90,7 @@ export function digest(bytes) {
 }
 
 export async function canvasDigest(scope) {
-  const packed = await scope.locator("canvas").evaluate((canvas) => {
+  const packed = await scope.locator("canvas.picture").evaluate((canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return new Uint8Array(data.buffer).toBase64();
   });

@@ -1,12 +1,12 @@
 // The inside of an <mdl-scene>.
 import type { Engine } from "../engine/engine.ts";
+import { knobSlider } from "../player/knobs.ts";
 import { picture } from "../player/picture.ts";
 import { frameCount, type Player, type Scene } from "../player/state.ts";
 import { transport } from "../player/transport.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import { codePane, firstProblem } from "./code.ts";
 import type { Host } from "./host.ts";
-import { knobSlider } from "./knobs.ts";
 import { openInPlayground } from "./open-link.ts";
 import type { Options } from "./options.ts";
 
@@ -41,7 +41,7 @@ export function embedView(player: Player, engine: Engine, options: Options, host
     { class: `embed ${mode}-mode` },
     h("div", { class: "panes" }, editable && codePane(player, host), stage),
     firstProblem(player, editable),
-    knobs.length > 0 && h("div", { class: "knobs" }, ...knobs.map((knob) => knobSlider(player, knob))),
+    knobs.length > 0 && h("div", { class: "knobs" }, ...knobs.map(({ name, range }) => knobSlider(player, name, range))),
     bar,
   );
 

@@ -30,7 +30,7 @@ export class Engine {
   private seat?: Seat;
 
   constructor(
-    private readonly pool: Pool,
+    readonly pool: Pool,
     private build: Build,
   ) {}
 

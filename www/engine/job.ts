@@ -1,5 +1,6 @@
 import { Engine, type Script } from "./engine.ts";
 import { Pool } from "./pool.ts";
+import type { Limits } from "./protocol.ts";
 import { siteRuntime } from "./site.ts";
 
 /** Does long work on a script in a worker of its own, so that the picture stays live and `signal` can end it. */
@@ -17,4 +18,8 @@ export async function runJob<T>(
   } finally {
     stop();
   }
+}
+
+export function askLimits(): Promise<Limits> {
+  return runJob({ source: "", files: new Map() }, (engine) => engine.call("limits"));
 }

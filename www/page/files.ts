@@ -93,3 +93,5 @@ export function acceptDrops(app: App): HTMLElement {
   });
   return veil;
 }
+
+export const supplyMissing = pickFiles;

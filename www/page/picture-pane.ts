@@ -1,25 +1,18 @@
 // The picture, its transport and its downloads.
-import { picture } from "../player/picture.ts";
 import type { Player } from "../player/state.ts";
 import { transport } from "../player/transport.ts";
+import { stepByKey, timelineSwitch } from "../timeline/switch.ts";
 import { h } from "../ui/dom.ts";
+import { coordinates } from "../viewport/guides.ts";
+import { stage } from "../viewport/stage.ts";
+import { axesSwitch, magnifier } from "../viewport/tools.ts";
+import { differences } from "../viewport/view.ts";
 import type { App } from "./app.ts";
 import { downloads } from "./downloads.ts";
 
-/** Shrinks the picture to fit, or enlarges it by whole screen pixels so that it stays crisp. */
-function keepFitted(player: Player, stage: HTMLElement, canvas: HTMLCanvasElement): void {
-  let room = { width: 0, height: 0 };
-  function fit(): void {
-    const most = Math.min(room.width / canvas.width, room.height / canvas.height);
-    const scale = most < 1 ? most : Math.floor(most * devicePixelRatio) / devicePixelRatio;
-    canvas.style.width = `${canvas.width * scale}px`;
-    canvas.style.imageRendering = most < 1 ? "auto" : "pixelated";
-  }
-  new ResizeObserver(([entry]) => {
-    room = entry?.contentRect ?? room;
-    fit();
-  }).observe(stage);
-  player.watch(({ drawing }) => [drawing?.width, drawing?.height], fit);
+function duration(milliseconds: number): string {
+  if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
 }
 
 /** The picture's size and how long it took. The time holds still long enough to be read. */
@@ -27,22 +20,39 @@ function facts(player: Player): HTMLElement {
   const element = h("span", { class: "facts" });
   let shownAt = -Infinity;
   player.watch(
-    ({ drawing }) => [drawing],
-    (drawing) => {
-      if (!drawing || (player.state.playing && performance.now() - shownAt < 500 && player.state.frame > 0)) return;
+    ({ drawing, refined }) => [drawing, refined],
+    (drawing, refined) => {
+      const hurried = player.state.playing && !refined && performance.now() - shownAt < 500 && player.state.frame > 0;
+      if (!drawing || hurried) return;
       shownAt = performance.now();
-      const { width, height, milliseconds } = drawing;
-      element.textContent = `${width} × ${height} · ${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
+      const tracing = refined ? `tracing ${Math.floor(refined.share * 100)}%` : "preview";
+      const state = drawing.preview && refined?.share !== 1 ? tracing : duration((refined ?? drawing).milliseconds);
+      element.textContent = `${drawing.width} × ${drawing.height} · ${state}`;
     },
   );
   return element;
 }
 
+function downloadsNote(player: Player): HTMLElement {
+  const element = h("span", { class: "downloads-note" }, "From your view");
+  player.watch(
+    ({ view }) => [differences(view).length === 0],
+    (same) => element.toggleAttribute("hidden", same),
+  );
+  return element;
+}
+
 export function picturePane(app: App): HTMLElement {
-  const { player, engine } = app;
-  const [canvas, failure] = picture(player, engine);
-  const stage = h("div", { class: "stage" }, canvas, failure);
-  keepFitted(player, stage, canvas);
-  const strip = h("div", { class: "strip" }, facts(player), downloads(app));
-  return h("section", { class: "picture-pane", "aria-label": "Picture" }, stage, transport(player), strip);
+  const { player } = app;
+  const [timelineToggle, timeline] = timelineSwitch(app);
+  const tools = h("div", { class: "tools" }, timelineToggle, axesSwitch(app), magnifier(app));
+  stepByKey(app);
+  return h(
+    "section",
+    { class: "picture-pane", "aria-label": "Picture" },
+    stage(app),
+    h("div", { class: "deck" }, transport(player), tools),
+    timeline,
+    h("div", { class: "strip" }, coordinates(app), facts(player), downloadsNote(player), downloads(app)),
+  );
 }

@@ -1,5 +1,6 @@
 // Keeps a canvas showing the player's state. One request is in flight at a time, and the latest state wins.
 import type { Engine } from "../engine/engine.ts";
+import type { Drawing } from "../engine/protocol.ts";
 import { Cancelled } from "../engine/thread.ts";
 import { sentence } from "../ui/text.ts";
 import { type Player, type PlayerState, shownFrame } from "./state.ts";
@@ -7,13 +8,17 @@ import { type Player, type PlayerState, shownFrame } from "./state.ts";
 /** How long an edit waits for an older picture before ending its worker, which costs the parsed meshes. */
 const PATIENCE_MS = 300;
 
-function paint(canvas: HTMLCanvasElement, bitmap: ImageBitmap): void {
-  if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
-  if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+/** A ray-traced preview is as fine as can be drawn in this time, between these numbers of samples. */
+const PREVIEW = { milliseconds: 35, least: 8_000, most: 300_000 };
+
+/** A preview is stretched to the picture's size. */
+export function paint(canvas: HTMLCanvasElement, { bitmap, width, height }: Pick<Drawing, "bitmap" | "width" | "height">): void {
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
   const context = canvas.getContext("2d");
   if (context) {
     context.globalCompositeOperation = "copy";
-    context.drawImage(bitmap, 0, 0);
+    context.drawImage(bitmap, 0, 0, width, height);
   }
   bitmap.close();
 }
@@ -21,6 +26,7 @@ function paint(canvas: HTMLCanvasElement, bitmap: ImageBitmap): void {
 export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElement): void {
   let stale = false;
   let busy = false;
+  let samples = 2 * PREVIEW.least;
   let impatience: ReturnType<typeof setTimeout> | undefined;
 
   async function draw(wanted: PlayerState): Promise<void> {
@@ -32,7 +38,7 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
     const started = performance.now();
     const [, { bitmap, diagnostics: list, ...facts }] = await Promise.all([
       edited && engine.call("outline").then((outline) => player.update({ outline: { ...outline, source } })),
-      engine.call("draw", edited ? wanted.frame : shownFrame(wanted), view),
+      engine.call("draw", edited ? wanted.frame : shownFrame(wanted), view, samples),
     ]);
     const frame = shownFrame({ ...wanted, outline: player.state.outline });
     if (facts.needsFull) {
@@ -40,12 +46,15 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
       bitmap.close();
       return draw({ ...wanted, outline: undefined });
     }
-    paint(canvas, bitmap);
+    const milliseconds = performance.now() - started;
+    const affordable = facts.raytrace ? (bitmap.width * bitmap.height * PREVIEW.milliseconds) / milliseconds : 0;
+    samples = Math.round(Math.max(PREVIEW.least, Math.min(PREVIEW.most, (samples + affordable) / 2)));
+    paint(canvas, { ...facts, bitmap });
 
     const known = player.state.problems;
     const same = known?.source === source && JSON.stringify(known.list) === JSON.stringify(list);
-    const drawing = { ...facts, frame, milliseconds: performance.now() - started };
-    player.update({ drawing, problems: same ? known : { source, list }, failure: undefined });
+    const drawing = { ...facts, source, files, view, frame, asked: wanted.frame, milliseconds };
+    player.update({ drawing, refined: undefined, problems: same ? known : { source, list }, failure: undefined });
   }
 
   async function catchUp(): Promise<void> {

@@ -3,6 +3,7 @@ import { h } from "../ui/dom.ts";
 import { count } from "../ui/text.ts";
 import { keepDrawn } from "./drawing.ts";
 import { keepPlaying } from "./playback.ts";
+import { keepRefined } from "./refine.ts";
 import { frameCount, type Player } from "./state.ts";
 
 /** The live canvas, and beside it the reason when there is no picture. */
@@ -14,6 +15,7 @@ export function picture(
   const canvas = h("canvas", { class: "picture", role: "img", width: 500, height: 500 });
   const failure = h("p", { class: "failure", role: "alert" });
   keepDrawn(player, engine, canvas);
+  keepRefined(player, engine, canvas);
   keepPlaying(player);
 
   player.watch(
@@ -27,6 +29,10 @@ export function picture(
   player.watch(
     ({ drawing }) => [drawing?.frame],
     (frame) => frame !== undefined && canvas.setAttribute("data-frame", String(frame)),
+  );
+  player.watch(
+    ({ drawing, refined }) => [Boolean(drawing?.preview) && refined?.share !== 1],
+    (rough) => canvas.toggleAttribute("data-preview", rough),
   );
   player.watch(
     (state) => [state.failure],

@@ -16,6 +16,15 @@ export interface Scene extends Script {
 /** Something that the engine said about `source`, which may have been edited since. */
 export type About<T> = T & { source: string };
 
+/** The picture on the canvas, and what it was drawn from. */
+export interface Drawn extends Script, Omit<Drawing, "bitmap" | "diagnostics"> {
+  frame: number;
+  /** The state's `frame`, which may lie past the end. */
+  asked: number;
+  view: View;
+  milliseconds: number;
+}
+
 export interface PlayerState extends Scene {
   /** Counts the scenes opened, which tells a new scene from an edit. */
   opened: number;
@@ -24,7 +33,9 @@ export interface PlayerState extends Scene {
   active: boolean;
   outline?: About<Outline>;
   problems?: About<{ list: Diagnostic[] }>;
-  drawing?: Omit<Drawing, "bitmap" | "diagnostics"> & { frame: number; milliseconds: number };
+  drawing?: Drawn;
+  /** How much of a ray-traced preview has been replaced by the real picture, and in what time. */
+  refined?: { share: number; milliseconds: number };
   /** Why there is no picture. */
   failure?: string;
 }

@@ -1,3 +1,4 @@
+import type { Engine } from "../engine/engine.ts";
 import { h } from "./dom.ts";
 
 function read(blob: Blob, how: "readAsText" | "readAsDataURL"): Promise<string> {
@@ -27,4 +28,14 @@ export function saveAs(blob: Blob, name: string): void {
   h("a", { href: url, download: name }).click();
   // The browser reads the blob some time after the click, and does not say when.
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+export function toBlob(bytes: Uint8Array): Blob {
+  return new Blob([bytes as BlobPart]);
+}
+
+/** An archive of the results of the core's `zipEntry`. */
+export async function joinZip(entries: Blob[], engine: Engine): Promise<Blob> {
+  for (const entry of entries) await engine.call("zipRecord", await readBytes(entry));
+  return new Blob([...entries, toBlob(await engine.call("zipDirectory"))], { type: "application/zip" });
 }

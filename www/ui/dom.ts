@@ -4,18 +4,25 @@ export type Child = Node | string | false | undefined;
 /** Attributes, where `true` is an empty one and `false` none, and listeners under names such as `onclick`. */
 export type Props = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
 
-export function h<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  props: Props = {},
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
+function fill<Made extends Element>(element: Made, props: Props, children: Child[]): Made {
   for (const [name, value] of Object.entries(props)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
   }
   element.append(...children.filter((child) => child !== undefined && child !== false));
   return element;
+}
+
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  props: Props = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), props, children);
+}
+
+export function svg(tag: keyof SVGElementTagNameMap, props: Props = {}, ...children: Child[]): SVGElement {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), props, children);
 }
 
 /** Each is one stroked path on a 16 by 16 grid. */
@@ -33,19 +40,19 @@ const ICONS = {
   more: "M3.5 8a.5.5 0 1 0 0 .1zM8.5 8a.5.5 0 1 0 0 .1zM13.5 8a.5.5 0 1 0 0 .1z",
   drag: "M2 8h12M4.5 5.5 2 8l2.5 2.5M11.5 5.5 14 8l-2.5 2.5",
   down: "M5 6.5l3 3 3-3",
+  axes: "M6 10V2.5M6 10h7.5M6 10l-3.5 3.5M4.5 4 6 2.5 7.5 4M12 8.5l1.5 1.5-1.5 1.5",
+  magnify: "M7 11.5a4.5 4.5 0 1 0 0-9 4.5 4.5 0 0 0 0 9zM10.3 10.3l3.2 3.2M5.2 7h3.6M7 5.2v3.6",
+  curve: "M2 12.5c7 0 5-9 12-9M2 3.5h2.5M11.5 12.5H14",
+  grid: "M2.5 2.5h4.2v4.2H2.5zM9.3 2.5h4.2v4.2H9.3zM2.5 9.3h4.2v4.2H2.5zM9.3 9.3h4.2v4.2H9.3z",
+  trash: "M3 4.5h10M6.3 4.5V2.8h3.4v1.7M4.3 4.5l.6 8.7h6.2l.6-8.7",
+  copy: "M5.5 5.5h8v8h-8zM10.5 3.2v-.7h-8v8h.7",
   plus: "M8 3v10M3 8h10",
   check: "M3.5 8.5l3 3 6-7",
 };
 
 export function icon(name: keyof typeof ICONS): SVGElement {
-  const create = (tag: string): SVGElement => document.createElementNS("http://www.w3.org/2000/svg", tag);
-  const [svg, path] = [create("svg"), create("path")];
-  svg.setAttribute("class", `icon icon-${name}`);
-  svg.setAttribute("viewBox", "0 0 16 16");
-  svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
+  const props = { class: `icon icon-${name}`, viewBox: "0 0 16 16", "aria-hidden": "true" };
+  return svg("svg", props, svg("path", { d: ICONS[name] }));
 }
 
 export function button(props: Props, ...children: Child[]): HTMLButtonElement {

@@ -13,10 +13,11 @@ export class Store<State extends object> {
     for (const listener of this.listeners) listener();
   }
 
-  /** Calls `show` now, and again whenever one of the values that `pick` returns is different. */
+  /** Calls `show` now, and again whenever one of the values that `pick` returns is different, `until` it aborts. */
   watch<const Values extends readonly unknown[]>(
     pick: (state: State) => Values,
     show: NoInfer<(...values: Values) => void>,
+    until?: AbortSignal,
   ): void {
     let shown: Values | undefined;
     const check = (): void => {
@@ -26,6 +27,7 @@ export class Store<State extends object> {
       show(...values);
     };
     this.listeners.add(check);
+    until?.addEventListener("abort", () => this.listeners.delete(check));
     check();
   }
 }

@@ -1,7 +1,6 @@
-import type { Player } from "../player/state.ts";
 import { h } from "../ui/dom.ts";
 import { slider } from "../ui/slider.ts";
-import type { KnobChoice } from "./options.ts";
+import type { Player } from "./state.ts";
 
 /** The values that the script gives a knob. One that it never varies runs from 0 to twice its value. */
 function naturalRange(min: number, max: number): [number, number] {
@@ -9,12 +8,17 @@ function naturalRange(min: number, max: number): [number, number] {
   return min === 0 ? [0, 1] : [Math.min(0, 2 * min), Math.max(0, 2 * min)];
 }
 
+/** Holds a knob at a value, or with none gives it back to the script. */
+export function holdKnob(player: Player, name: string, value: number | undefined): void {
+  const { knobs, ...view } = player.state.view;
+  const held = Object.entries(knobs ?? {}).filter(([other]) => other !== name);
+  if (value !== undefined) held.push([name, value]);
+  player.update({ view: held.length > 0 ? { ...view, knobs: Object.fromEntries(held) } : view });
+}
+
 /** A slider that follows a knob through the animation until the reader takes hold of it. */
-export function knobSlider(player: Player, { name, range }: KnobChoice): HTMLElement {
-  const control = slider({ step: "any", "aria-label": name }, (value) => {
-    const { view } = player.state;
-    player.update({ view: { ...view, knobs: { ...view.knobs, [name]: value } } });
-  });
+export function knobSlider(player: Player, name: string, range?: [number, number], until?: AbortSignal): HTMLElement {
+  const control = slider({ step: "any", "aria-label": name }, (value) => holdKnob(player, name, value));
   const readout = h("span", { class: "position", "aria-hidden": "true" });
 
   player.watch(
@@ -27,6 +31,7 @@ export function knobSlider(player: Player, { name, range }: KnobChoice): HTMLEle
       control.show(value, ...(range ?? naturalRange(knob?.min ?? 0, knob?.max ?? 0)));
       readout.textContent = String(Number(value.toPrecision(3)));
     },
+    until,
   );
   return h("label", { class: "knob" }, h("code", {}, name), control.input, readout);
 }

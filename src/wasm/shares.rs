@@ -1,0 +1,78 @@
+//! One worker's share of a job that many do together: rows of a ray-traced picture, or frames of an animation.
+
+use super::Session;
+use super::export::Report;
+use crate::View;
+use crate::export::{self, Animation, AnimationEncoder, Format, Palette, Survey};
+use crate::image::Image;
+use js_sys::Uint8Array;
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+impl Session {
+    /// Only then is a picture worth sharing out by rows.
+    #[wasm_bindgen(js_name = isRayTraced)]
+    pub fn is_ray_traced(&mut self, frame: u32, view: Ts<View>) -> Result<bool, JsError> {
+        Ok(self.engine.scene(frame, &view.to_rust()?).raytrace)
+    }
+
+    /// The RGBA bytes of the rows from `top` up to `bottom`.
+    pub fn rows(&mut self, frame: u32, view: Ts<View>, top: u32, bottom: u32) -> Result<Vec<u8>, JsError> {
+        let image = self.engine.render(frame, &View { rows: Some((top, bottom)), ..view.to_rust()? });
+        let [start, end] = [top, bottom.max(top)].map(|row| (row.min(image.height) * image.width * 4) as usize);
+        Ok(image.rgba()[start..end].to_vec())
+    }
+
+    /// The file for a picture that was put together from `rows`.
+    #[wasm_bindgen(js_name = encodeRows)]
+    pub fn encode_rows(&self, format: Ts<Format>, width: u32, height: u32, rgba: &[u8]) -> Result<Vec<u8>, JsError> {
+        Ok(export::picture(&Image::from_rgba(width, height, rgba), format.to_rust()?))
+    }
+
+    /// The frame, counted from the first that is wanted, for each position in the file.
+    #[wasm_bindgen(js_name = storedFrames)]
+    pub fn stored_frames(&self, animation: Ts<Animation>) -> Result<Vec<u32>, JsError> {
+        Ok(animation.to_rust()?.stored_frames())
+    }
+
+    /// The colours of some frames, for `palette`.
+    pub fn survey(&mut self, frames: Vec<u32>, view: Ts<View>, report: &Report) -> Result<Vec<u8>, JsError> {
+        let (view, mut survey) = (view.to_rust()?, Survey::default());
+        for (done, &frame) in frames.iter().enumerate() {
+            survey.add(self.engine.render(frame, &view));
+            report.tell(done + 1, frames.len(), None)?;
+        }
+        Ok(survey.into_bytes())
+    }
+
+    pub fn palette(&self, surveys: Vec<Uint8Array>) -> Vec<u8> {
+        let mut whole = Survey::default();
+        surveys.iter().for_each(|survey| whole.merge(&survey.to_vec()));
+        whole.palette().to_bytes()
+    }
+
+    /// Reports the file's pieces from `position` on. Unless that is 0, `frames` starts with the one before.
+    #[wasm_bindgen(js_name = encodeRun)]
+    pub fn encode_run(
+        &mut self,
+        animation: Ts<Animation>,
+        palette: &[u8],
+        position: u32,
+        frames: Vec<u32>,
+        view: Ts<View>,
+        report: &Report,
+    ) -> Result<(), JsError> {
+        let view = view.to_rust()?;
+        let mut encoder = AnimationEncoder::new(animation.to_rust()?, &Palette::from_bytes(palette));
+        let (before, run) = frames.split_at(frames.len().min((position > 0).into()));
+        for &frame in before {
+            encoder.resume_after(self.engine.render(frame, &view));
+        }
+        for (done, &frame) in run.iter().enumerate() {
+            let piece = encoder.encode(position + done as u32, self.engine.render(frame, &view));
+            report.tell(done + 1, run.len(), Some(&piece))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+import type { Engine } from "../engine/engine.ts";
+import type { Curve } from "../engine/protocol.ts";
+import { holdKnob, knobSlider } from "../player/knobs.ts";
+import { frameCount, type Player, shownFrame } from "../player/state.ts";
+import { button, h, icon, svg } from "../ui/dom.ts";
+
+/** A plot whose units are frames across, and the knob's whole range from 1 at the bottom to 0 at the top. */
+function plot({ name, points, gaps }: Curve): SVGElement {
+  const values = points.map(([, value]) => value);
+  const [low, high, last] = [Math.min(...values), Math.max(...values), points.at(-1)?.[0] ?? 0];
+  const line = points.map(([frame, value]) => `${frame},${high > low ? (high - value) / (high - low) : 0.5}`);
+  const stretches = gaps.map(([first, end]) => (first === end ? first : `${first} to ${end}`)).join(", ");
+  const range = [low, high].map((value) => Number(value.toPrecision(3))).join(" and ");
+  const label = `${name} stays between ${range}.${stretches && ` Nothing varies it in frames ${stretches}.`}`;
+  return svg(
+    "svg",
+    { viewBox: `0 -0.15 ${last || 1} 1.3`, preserveAspectRatio: "none", role: "img", "aria-label": label },
+    svg("title", {}, label),
+    ...gaps.map(([first, end]) => svg("rect", { class: "gap", x: first - 0.5, y: -1, width: end - first + 1, height: 3 })),
+    svg("polyline", { points: line.join(" ") }),
+  );
+}
+
+function knobRow(player: Player, name: string, track: HTMLElement, gone: AbortSignal): HTMLElement {
+  function seek(event: PointerEvent): void {
+    if (event.type === "pointerdown") track.setPointerCapture(event.pointerId);
+    else if (!track.hasPointerCapture(event.pointerId)) return;
+    const { left, width } = track.getBoundingClientRect();
+    const share = Math.max(0, Math.min(1, (event.clientX - left) / width));
+    player.update({ frame: Math.round(share * (frameCount(player.state) - 1)), playing: false });
+  }
+  track.addEventListener("pointerdown", seek);
+  track.addEventListener("pointermove", seek);
+
+  const control = knobSlider(player, name, undefined, gone);
+  function letGo(): void {
+    holdKnob(player, name, undefined);
+    control.querySelector("input")?.focus();
+  }
+  const label = `Give ${name} back to the script`;
+  const release = button({ class: "quiet square", "aria-label": label, title: label, onclick: letGo }, icon("reset"));
+  const row = h("li", {}, control, release, track);
+  player.watch(
+    ({ view }) => [Object.hasOwn(view.knobs ?? {}, name)],
+    (held) => row.classList.toggle("held", held),
+    gone,
+  );
+  return row;
+}
+
+export function knobRows(player: Player, engine: Engine, closed: AbortSignal): HTMLElement {
+  const list = h("ul", { class: "knob-rows", "aria-label": "Knobs" });
+  let tracks = new Map<string, HTMLElement>();
+  let rows = new AbortController();
+  closed.addEventListener("abort", () => rows.abort());
+
+  // Rows outlast edits that keep the same knobs, so that a slider keeps its focus.
+  player.watch(
+    ({ outline }) => [outline?.knobs.map(({ name }) => name).join(" ") ?? ""],
+    (names) => {
+      rows.abort();
+      rows = new AbortController();
+      tracks = new Map(names.match(/[^ ]+/g)?.map((name) => [name, h("div", { class: "track" })]));
+      list.replaceChildren(...[...tracks].map(([name, track]) => knobRow(player, name, track, rows.signal)));
+    },
+    closed,
+  );
+  player.watch(
+    ({ outline }) => [outline],
+    async (outline) => {
+      if (!outline?.knobs.length) return;
+      engine.script = { source: outline.source, files: player.state.files };
+      for (const curve of await engine.call("curves").catch(() => [])) {
+        tracks.get(curve.name)?.replaceChildren(plot(curve));
+      }
+    },
+    closed,
+  );
+  player.watch(
+    (state) => [shownFrame(state), frameCount(state) - 1],
+    (frame, last) => {
+      list.classList.toggle("still", last === 0);
+      list.style.setProperty("--now", String(frame / (last || 1)));
+    },
+    closed,
+  );
+  return list;
+}

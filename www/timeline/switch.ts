@@ -1,0 +1,37 @@
+import type { App } from "../page/app.ts";
+import { onDemand } from "../page/on-demand.ts";
+import { frameCount, shownFrame } from "../player/state.ts";
+import { button, h, icon } from "../ui/dom.ts";
+
+const STEPS: Record<string, number> = { ",": -1, ".": 1 };
+
+/** Comma and full stop step through the frames, wherever they would not be typed. */
+export function stepByKey({ player }: App): void {
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    const step = STEPS[key];
+    if (!step || ctrlKey || metaKey || !(target instanceof Element)) return;
+    if (target.closest("dialog, textarea, select, [contenteditable], input:not([type=range])")) return;
+    const frames = frameCount(player.state);
+    player.update({ playing: false, frame: (shownFrame(player.state) + step + frames) % frames });
+  });
+}
+
+/** The panel is filled, and follows the script, only while it is open. */
+export function timelineSwitch(app: App): [toggle: HTMLElement, panel: HTMLElement] {
+  const panel = h("section", { class: "timeline", "aria-label": "Timeline", hidden: true });
+  let open: AbortController | undefined;
+
+  async function flip(): Promise<void> {
+    open?.abort();
+    open = open ? undefined : new AbortController();
+    const signal = open?.signal;
+    toggle.setAttribute("aria-expanded", String(Boolean(signal)));
+    const loaded = signal && (await onDemand(app, import("./panel.ts")));
+    if (signal?.aborted) return;
+    panel.replaceChildren(...(signal && loaded ? loaded.timeline(app, signal) : []));
+    panel.hidden = !loaded;
+  }
+  const names = { "aria-label": "Timeline", title: "Timeline: knobs and snapshots", "aria-expanded": "false" };
+  const toggle = button({ class: "quiet square", ...names, onclick: flip }, icon("curve"));
+  return [toggle, panel];
+}

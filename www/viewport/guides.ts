@@ -1,0 +1,53 @@
+// The axes over the picture, and the coordinates under the pointer. The core works out both.
+import type { Axis } from "../engine/protocol.ts";
+import type { App } from "../page/app.ts";
+import { coalesced } from "../ui/coalesced.ts";
+import { h, svg } from "../ui/dom.ts";
+
+function drawAxis({ name, from, to, ticks }: Axis, canvas: HTMLCanvasElement, scale: number): SVGElement {
+  const within = (value: number, margin: number, side: number): number =>
+    Math.max(margin / scale, Math.min(side - margin / scale, value));
+  // Labels keep one size on the screen, and stay inside the picture even when their axis runs along its edge.
+  const label = (text: string, [x, y]: [number, number], kind: string): SVGElement => {
+    const [across, down] = [within(x, 8 + 3.5 * text.length, canvas.width), within(y - 11 / scale, 11, canvas.height)];
+    return svg("text", { class: kind, transform: `translate(${across} ${down}) scale(${1 / scale})` }, text);
+  };
+  const clear = ticks.filter(([, [x, y]]) => Math.hypot(x - to[0], y - to[1]) * scale > 34);
+  return svg(
+    "g",
+    { class: `axis axis-${name}` },
+    svg("path", { d: `M${from}L${to}` }),
+    svg("path", { class: "ticks", d: ticks.map(([, at]) => `M${at}h0`).join("") }),
+    ...clear.map(([text, at]) => label(text, at, "tick")),
+    label(name, to, "name"),
+  );
+}
+
+export function keepAxes({ player, viewport, engine }: App, canvas: HTMLCanvasElement): void {
+  const group = viewport.overlay.appendChild(svg("g"));
+  // Asked at once, so that the question reaches the worker before the next frame does.
+  async function show(): Promise<void> {
+    const { drawing } = player.state;
+    const wanted = drawing && viewport.state.axes;
+    const axes = wanted ? await engine.call("axes", drawing.frame, drawing.view).catch(() => []) : [];
+    if (!viewport.state.axes) axes.length = 0;
+    group.replaceChildren(...axes.map((axis) => drawAxis(axis, canvas, viewport.state.scale)));
+  }
+  player.watch(({ drawing }) => [viewport.state.axes && drawing], show);
+  viewport.watch(({ axes, scale }) => [axes, scale], show);
+}
+
+export function coordinates({ player, viewport, engine }: App): HTMLElement {
+  const element = h("span", { class: "coordinates", hidden: true });
+  const show = coalesced(async () => {
+    const [{ drawing }, { hovered }] = [player.state, viewport.state];
+    const asking = drawing && hovered && engine.call("spot", drawing.frame, drawing.view, hovered.x, hovered.y);
+    const spot = await asking?.catch(() => undefined);
+    element.hidden = !spot;
+    element.classList.toggle("on-surface", spot?.onSurface ?? false);
+    element.textContent = spot?.at.map((value, i) => `${"xyz"[i]} ${value}`).join("  ") ?? "";
+  });
+  player.watch(({ drawing }) => [viewport.state.hovered && drawing], show);
+  viewport.watch(({ hovered }) => [hovered?.x, hovered?.y], show);
+  return element;
+}

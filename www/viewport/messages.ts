@@ -1,0 +1,72 @@
+// What the page says over the picture, and says of it to a screen reader.
+import type { App } from "../page/app.ts";
+import { supplyMissing } from "../page/files.ts";
+import { button, h, icon } from "../ui/dom.ts";
+import { withCode } from "../ui/text.ts";
+import { differences } from "./view.ts";
+
+/** Long enough that an animation passing through an empty frame, or a half-typed number, raises no alarm. */
+const SETTLE_MS = 350;
+
+export function viewBadge({ player }: App, stage: HTMLElement): HTMLElement {
+  const text = h("span");
+  function reset(): void {
+    player.update({ view: {} });
+    stage.focus({ preventScroll: true });
+  }
+  const element = h(
+    "div",
+    { class: "view-badge" },
+    text,
+    button({ class: "quiet", "aria-label": "Reset the view", onclick: reset }, icon("reset"), "Reset"),
+  );
+  player.watch(
+    ({ view }) => [differences(view).join(", ")],
+    (phrases) => {
+      element.hidden = phrases === "";
+      text.replaceChildren(h("strong", {}, "Your view"), ` · ${phrases}`);
+    },
+  );
+  return element;
+}
+
+export function missingPrompt(app: App): HTMLElement {
+  const text = h("p");
+  const choose = button({ onclick: () => supplyMissing(app) }, icon("folder"), "Choose…");
+  const element = h("div", { class: "stage-message missing" }, text, choose);
+  app.player.watch(
+    ({ drawing }) => [drawing?.missing.map(({ written }) => written).join(", ") ?? ""],
+    (names) => {
+      element.hidden = names === "";
+      text.replaceChildren("The script needs ", h("code", {}, names), ". Drop it on the page.");
+    },
+  );
+  return element;
+}
+
+/** The picture in words, and the reason when it is empty. A playing animation is described from one of its frames. */
+export function account({ player, engine }: App): [description: HTMLElement, empty: HTMLElement] {
+  const description = h("p", { class: "unseen", id: "picture-description" });
+  const empty = h("p", { class: "stage-message empty", "aria-live": "polite" });
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  async function ask(): Promise<void> {
+    const { drawing, playing, outline } = player.state;
+    if (!drawing) return;
+    const answer = await engine.call("account", drawing.frame, drawing.view).catch(() => undefined);
+    const now = player.state.drawing;
+    if (!answer || now?.source !== drawing.source || now.blank !== drawing.blank) return;
+    const moment = outline && outline.frames > 1 ? `Frame ${drawing.frame}${playing ? ", playing" : ""}: ` : "";
+    description.textContent = moment + answer.description;
+    empty.replaceChildren(...withCode((drawing.missing.length === 0 && answer.empty) || ""));
+  }
+  player.watch(
+    ({ drawing, playing }) => [drawing?.blank, drawing?.source, drawing?.files, drawing?.view, playing || drawing?.frame],
+    (blank) => {
+      clearTimeout(timer);
+      if (!blank || player.state.drawing?.missing.length) empty.replaceChildren();
+      timer = setTimeout(ask, SETTLE_MS);
+    },
+  );
+  return [description, empty];
+}

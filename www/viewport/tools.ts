@@ -1,0 +1,31 @@
+// The switches beside the frame slider.
+import type { App } from "../page/app.ts";
+import { button, h, icon } from "../ui/dom.ts";
+
+const MAGNIFICATIONS = [1, 2, 4, 8, 16];
+
+export function axesSwitch({ viewport }: App): HTMLElement {
+  const flip = (): void => viewport.update({ axes: !viewport.state.axes });
+  const element = button({ class: "quiet square", "aria-label": "Axes", title: "Axes", onclick: flip }, icon("axes"));
+  viewport.watch(
+    ({ axes }) => [axes],
+    (axes) => element.setAttribute("aria-pressed", String(axes)),
+  );
+  return element;
+}
+
+/** A native menu, unseen over an icon. */
+export function magnifier({ viewport }: App): HTMLElement {
+  const menu: HTMLSelectElement = h(
+    "select",
+    { "aria-label": "Magnify the pixels", onchange: () => viewport.update({ magnification: Number(menu.value) }) },
+    h("option", { value: 0 }, "Fit"),
+    ...MAGNIFICATIONS.map((times) => h("option", { value: times }, `${times * 100}%`)),
+  );
+  const element = h("span", { class: "button quiet square menu", title: "Magnify the pixels" }, icon("magnify"), menu);
+  viewport.watch(
+    ({ magnification }) => [magnification],
+    (magnification) => element.classList.toggle("on", magnification > 0),
+  );
+  return element;
+}

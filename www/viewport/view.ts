@@ -1,0 +1,55 @@
+// The reader's view of the script: how it is changed, and how the page speaks of it.
+import type { Orbit, View } from "../engine/protocol.ts";
+import type { Player } from "../player/state.ts";
+
+/** In the script's pixels from the middle of the picture, right and up. */
+export type Offset = [x: number, y: number];
+
+const HOME: Required<Orbit> = { yaw: 0, pitch: 0, zoom: 1, panX: 0, panY: 0 };
+const MOST_ZOOM = 1000;
+
+const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
+
+function changeOrbit(player: Player, change: (orbit: Required<Orbit>) => Orbit): void {
+  const { orbit: before, ...view } = player.state.view;
+  const whole = { ...HOME, ...before };
+  // Rounded, so that links stay short and a step back comes home exactly.
+  const parts = Object.entries({ ...whole, ...change(whole) }).map(([part, value]) => [part, +value.toFixed(5)]);
+  const moved = parts.filter(([part, value]) => Math.abs(Number(value) - HOME[part as keyof Orbit]) > 5e-5);
+  player.update({ view: moved.length > 0 ? { ...view, orbit: Object.fromEntries(moved) } : view });
+}
+
+export function turn(player: Player, right: number, down: number): void {
+  changeOrbit(player, ({ yaw, pitch }) => ({ yaw: (yaw + right) % 360, pitch: clamp(pitch + down, -180, 180) }));
+}
+
+export function pan(player: Player, [x, y]: Offset): void {
+  changeOrbit(player, ({ panX, panY }) => ({ panX: panX + x, panY: panY + y }));
+}
+
+/** Whatever is at `[x, y]` stays there. */
+export function zoom(player: Player, by: number, [x, y]: Offset = [0, 0]): void {
+  changeOrbit(player, ({ zoom, panX, panY }) => {
+    const factor = clamp(zoom * by, 1 / MOST_ZOOM, MOST_ZOOM) / zoom;
+    return { zoom: zoom * factor, panX: x + (panX - x) * factor, panY: y + (panY - y) * factor };
+  });
+}
+
+export function resetOrbit(player: Player): void {
+  changeOrbit(player, () => HOME);
+}
+
+/** A phrase for each way in which the view is not the script's. */
+export function differences({ orbit, knobs, snapshot, shading, size, ...switches }: View): string[] {
+  const held = Object.keys(knobs ?? {});
+  return [
+    (orbit?.yaw || orbit?.pitch) && "turned",
+    orbit?.zoom && orbit.zoom !== 1 && `zoomed to ${Math.round(orbit.zoom * 100) || "under 1"}%`,
+    (orbit?.panX || orbit?.panY) && "moved",
+    held.length > 0 && `${held.join(", ")} held`,
+    typeof snapshot === "number" && `snapshot ${snapshot + 1}`,
+    shading && `${shading} shading`,
+    size?.join(" × "),
+    Object.values(switches).some(Boolean) && "drawn differently",
+  ].filter((phrase): phrase is string => Boolean(phrase));
+}

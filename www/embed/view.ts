@@ -41,7 +41,8 @@ export function embedView(player: Player, engine: Engine, options: Options, host
     { class: `embed ${mode}-mode` },
     h("div", { class: "panes" }, editable && codePane(player, host), stage),
     firstProblem(player, editable),
-    knobs.length > 0 && h("div", { class: "knobs" }, ...knobs.map(({ name, range }) => knobSlider(player, name, range))),
+    knobs.length > 0 &&
+      h("div", { class: "knobs" }, ...knobs.map(({ name, range }) => knobSlider(player, name, range))),
     bar,
   );
 

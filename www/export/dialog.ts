@@ -13,7 +13,16 @@ const MOVING: Record<AnimationFormat, string> = { gif: "GIF", apng: "Animated PN
 const STILL = { png: "PNG", ppm: "PPM", tga: "TGA", bmp: "BMP" } satisfies Partial<Record<Format, string>>;
 
 function numberField(label: string, value: number, min: number, max: number, step = "1"): HTMLInputElement {
-  return h("input", { class: "field number", type: "number", "aria-label": label, value, min, max, step, required: true });
+  return h("input", {
+    class: "field number",
+    type: "number",
+    "aria-label": label,
+    value,
+    min,
+    max,
+    step,
+    required: true,
+  });
 }
 
 export function openExportDialog(
@@ -47,11 +56,19 @@ export function openExportDialog(
   // A row that does not apply is disabled as well as hidden, so that the form does not check its fields.
   const rows: [row: HTMLFieldSetElement, applies: () => boolean][] = [];
   function row(label: string, applies: () => boolean, ...controls: Child[]): HTMLElement {
-    const element = h("fieldset", {}, h("span", { class: "label" }, label), h("div", { class: "controls" }, ...controls));
+    const element = h(
+      "fieldset",
+      {},
+      h("span", { class: "label" }, label),
+      h("div", { class: "controls" }, ...controls),
+    );
     rows.push([element, applies]);
     return element;
   }
-  const making = (...kinds: (keyof typeof KINDS)[]) => (): boolean => kinds.includes(kind.value());
+  const making =
+    (...kinds: (keyof typeof KINDS)[]) =>
+    (): boolean =>
+      kinds.includes(kind.value());
 
   function refresh(): void {
     for (const [element, applies] of rows) element.hidden = element.disabled = !applies();

@@ -47,7 +47,12 @@ async function oneFrame(job: Job, format: Format, { width, height }: Size): Prom
   return [toBlob(await lead.call("encodeRows", format, width, height, rgba))];
 }
 
-async function animation(job: Job, format: AnimationFormat, [first, last]: [number, number], fps: number): Promise<Blob[]> {
+async function animation(
+  job: Job,
+  format: AnimationFormat,
+  [first, last]: [number, number],
+  fps: number,
+): Promise<Blob[]> {
   const { scene, crew, lead, signal } = job;
   const whole = { format, frames: last - first + 1, fps };
   const frames = (await lead.call("storedFrames", whole)).map((frame) => first + frame);
@@ -56,7 +61,9 @@ async function animation(job: Job, format: AnimationFormat, [first, last]: [numb
   // A GIF's colours come from all its frames. Drawing each twice keeps memory flat, however long it is.
   let palette: Uint8Array = new Uint8Array();
   if (format === "gif") {
-    const hands = upTo(Math.min(crew.size, frames.length)).map((hand) => frames.filter((_, i) => i % crew.size === hand));
+    const hands = upTo(Math.min(crew.size, frames.length)).map((hand) =>
+      frames.filter((_, i) => i % crew.size === hand),
+    );
     const surveys = await crew.share(hands, (engine, hand) => engine.call("survey", hand, scene.view, step), signal);
     palette = await lead.call("palette", surveys);
   }
@@ -79,7 +86,11 @@ async function zipOfFrames(job: Job, format: Format, [first, last]: [number, num
   const frames = upTo(last - first + 1).map((i) => first + i);
   async function entry(engine: Engine, frame: number): Promise<Blob> {
     const name = `${stem}-${String(frame).padStart(Math.max(3, String(last).length), "0")}.${extension(format)}`;
-    const bytes = await engine.call("zipEntry", name, await engine.call("exportPicture", format, frame, job.scene.view));
+    const bytes = await engine.call(
+      "zipEntry",
+      name,
+      await engine.call("exportPicture", format, frame, job.scene.view),
+    );
     job.advance(1 / frames.length);
     return toBlob(bytes);
   }
@@ -118,7 +129,12 @@ export async function encode(
       if (outline.frames > 1) name += `-${String(scene.frame).padStart(3, "0")}`;
       parts = await oneFrame(job, product.format, { width, height });
     } else if (product.kind === "animation") {
-      parts = await animation(job, product.format, product.range ?? [0, outline.frames - 1], product.fps ?? outline.fps);
+      parts = await animation(
+        job,
+        product.format,
+        product.range ?? [0, outline.frames - 1],
+        product.fps ?? outline.fps,
+      );
     } else {
       parts = await zipOfFrames(job, product.format, product.range, stem);
     }

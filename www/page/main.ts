@@ -17,7 +17,13 @@ import { sourcePane } from "./source-pane.ts";
 const player = createPlayer();
 const pool = new Pool(siteRuntime);
 // Drafts watch the player before the picture does, so an edit is on its way to storage before it is drawn.
-const app: App = { player, drafts: new Drafts(player), notices: new Notices(), viewport: new Viewport(), engine: new Engine(pool, "viewer") };
+const app: App = {
+  player,
+  drafts: new Drafts(player),
+  notices: new Notices(),
+  viewport: new Viewport(),
+  engine: new Engine(pool, "viewer"),
+};
 
 // The small module gives the first picture, and its download starts while storage is being read. The full one, which
 // is also faster, takes over once it has arrived. A failure of either is reported when something needs it.

@@ -12,7 +12,10 @@ const PATIENCE_MS = 300;
 const PREVIEW = { milliseconds: 35, least: 8_000, most: 300_000 };
 
 /** A preview is stretched to the picture's size. */
-export function paint(canvas: HTMLCanvasElement, { bitmap, width, height }: Pick<Drawing, "bitmap" | "width" | "height">): void {
+export function paint(
+  canvas: HTMLCanvasElement,
+  { bitmap, width, height }: Pick<Drawing, "bitmap" | "width" | "height">,
+): void {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
   const context = canvas.getContext("2d");

@@ -1,6 +1,7 @@
 // The part of the Share dialog that makes snippets.
 import type { Written } from "../embed/options.ts";
 import { h } from "../ui/dom.ts";
+import { segments } from "../ui/segments.ts";
 import { copyButton } from "./copy.ts";
 import { type Embedding, SNIPPETS } from "./snippets.ts";
 
@@ -9,13 +10,6 @@ export interface EmbedForm {
   options(): Written;
   /** Fills in the snippet, once there is a link to put in it. */
   ready(embedding: Omit<Embedding, "options">): void;
-}
-
-function segments(name: string, label: string, choices: Record<string, string>, chosen: string): HTMLElement {
-  const radios = Object.entries(choices).map(([value, text]) =>
-    h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), h("span", {}, text)),
-  );
-  return h("div", { class: "segments", role: "radiogroup", "aria-label": label }, ...radios);
 }
 
 function checkbox(name: string, value: string, label: Node | string): HTMLElement {
@@ -41,7 +35,11 @@ export function embedForm(knobs: string[], animated: boolean): EmbedForm {
   const form = h(
     "form",
     { class: "embed-form", oninput: refresh, onsubmit: (event) => event.preventDefault() },
-    ...row("Show as", segments("mode", "Show as", modes, "player"), animated && checkbox("autoplay", "", "Autoplay")),
+    ...row(
+      "Show as",
+      segments("Show as", modes, "player", "mode").element,
+      animated && checkbox("autoplay", "", "Autoplay"),
+    ),
     ...(knobs.length > 0 ? row("Sliders", ...knobs.map((knob) => checkbox("knobs", knob, h("code", {}, knob)))) : []),
     ...row(
       "Alt text",
@@ -53,7 +51,7 @@ export function embedForm(knobs: string[], animated: boolean): EmbedForm {
         autocomplete: "off",
       }),
     ),
-    ...row("Format", segments("format", "Format", formats, "Script")),
+    ...row("Format", segments("Format", formats, "Script", "format").element),
   );
 
   function options(): Written {

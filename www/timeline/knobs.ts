@@ -16,7 +16,9 @@ function plot({ name, points, gaps }: Curve): SVGElement {
     "svg",
     { viewBox: `0 -0.15 ${last || 1} 1.3`, preserveAspectRatio: "none", role: "img", "aria-label": label },
     svg("title", {}, label),
-    ...gaps.map(([first, end]) => svg("rect", { class: "gap", x: first - 0.5, y: -1, width: end - first + 1, height: 3 })),
+    ...gaps.map(([first, end]) =>
+      svg("rect", { class: "gap", x: first - 0.5, y: -1, width: end - first + 1, height: 3 }),
+    ),
     svg("polyline", { points: line.join(" ") }),
   );
 }

@@ -53,7 +53,11 @@ export function snapshotStrip(player: Player, engine: Engine, closed: AbortSigna
 
   // The main picture reports whatever goes wrong with the script.
   const redraw = coalesced(() => draw().catch(() => {}));
-  player.watch(({ drawing, playing }) => [drawing?.source, drawing?.snapshots, (playing && drawing?.view) || drawing], redraw, closed);
+  player.watch(
+    ({ drawing, playing }) => [drawing?.source, drawing?.snapshots, (playing && drawing?.view) || drawing],
+    redraw,
+    closed,
+  );
   player.watch(({ view }) => [view.snapshot], markChosen, closed);
   return h("div", {}, list, more);
 }

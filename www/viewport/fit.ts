@@ -19,7 +19,10 @@ export function keepFitted({ player, viewport }: App, stage: HTMLElement, canvas
     canvas.style.width = `${canvas.width * scale}px`;
     canvas.style.height = `${canvas.height * scale}px`;
     canvas.style.imageRendering = scale * devicePixelRatio < 0.999 ? "auto" : "pixelated";
-    stage.scrollTo(across * stage.scrollWidth - stage.clientWidth / 2, down * stage.scrollHeight - stage.clientHeight / 2);
+    stage.scrollTo(
+      across * stage.scrollWidth - stage.clientWidth / 2,
+      down * stage.scrollHeight - stage.clientHeight / 2,
+    );
     viewport.overlay.setAttribute("viewBox", `0 0 ${canvas.width} ${canvas.height}`);
     viewport.update({ scale });
   }

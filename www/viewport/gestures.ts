@@ -31,7 +31,9 @@ export function followGestures({ player, viewport }: App, stage: HTMLElement, ca
     const { left, top, width, height } = canvas.getBoundingClientRect();
     const script = player.state.outline ?? canvas;
     const scale = Math.max(script.width / width, script.height / height);
-    return Number.isFinite(scale) ? [(clientX - left - width / 2) * scale, (top + height / 2 - clientY) * scale] : [0, 0];
+    return Number.isFinite(scale)
+      ? [(clientX - left - width / 2) * scale, (top + height / 2 - clientY) * scale]
+      : [0, 0];
   }
 
   function drag(event: PointerEvent, last: Place): void {
@@ -41,11 +43,18 @@ export function followGestures({ player, viewport }: App, stage: HTMLElement, ca
       // Each of two fingers gives half the movement of the point between them.
       const still = offsetAt(other);
       pan(player, [(to[0] - from[0]) / 2, (to[1] - from[1]) / 2]);
-      zoom(player, (apart(event, other) + 1) / (apart(last, other) + 1), [(to[0] + still[0]) / 2, (to[1] + still[1]) / 2]);
+      zoom(player, (apart(event, other) + 1) / (apart(last, other) + 1), [
+        (to[0] + still[0]) / 2,
+        (to[1] + still[1]) / 2,
+      ]);
     } else if (event.shiftKey || event.buttons > 1) {
       pan(player, [to[0] - from[0], to[1] - from[1]]);
     } else {
-      turn(player, (event.clientX - last.clientX) * DEGREES_PER_PIXEL, (event.clientY - last.clientY) * DEGREES_PER_PIXEL);
+      turn(
+        player,
+        (event.clientX - last.clientX) * DEGREES_PER_PIXEL,
+        (event.clientY - last.clientY) * DEGREES_PER_PIXEL,
+      );
     }
   }
 

@@ -61,7 +61,13 @@ export function account({ player, engine }: App): [description: HTMLElement, emp
     empty.replaceChildren(...withCode((drawing.missing.length === 0 && answer.empty) || ""));
   }
   player.watch(
-    ({ drawing, playing }) => [drawing?.blank, drawing?.source, drawing?.files, drawing?.view, playing || drawing?.frame],
+    ({ drawing, playing }) => [
+      drawing?.blank,
+      drawing?.source,
+      drawing?.files,
+      drawing?.view,
+      playing || drawing?.frame,
+    ],
     (blank) => {
       clearTimeout(timer);
       if (!blank || player.state.drawing?.missing.length) empty.replaceChildren();

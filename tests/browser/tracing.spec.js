@@ -1,0 +1,42 @@
+import { PNG } from "pngjs";
+import { BALL, digest, download, expect, expectPicture, openWith, reference, setSource, test } from "./support.js";
+
+const TRACED = `shading raytrace\nantialias 2\n${BALL}box 50 150 100 400 20 300\n`;
+/** Its preview is quick, and the whole of it takes minutes. */
+const ENDLESS = `size 1400 1400\nshading raytrace\nantialias 4\nsphere 700 700 0 900\nfor i 1 200 { light 2 2 2 i 50 90 }\n`;
+
+test.beforeEach(({ page }) =>
+  page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 })),
+);
+
+test("a preview is refined into exactly the whole picture, and so is a download", async ({ page, site }) => {
+  await openWith(page, site, TRACED);
+  await expectPicture(page, TRACED);
+  await expect(page.locator("canvas")).not.toHaveAttribute("data-preview");
+  const { bytes } = await download(page, "Download PNG");
+  expect(digest(PNG.sync.read(bytes).data)).toBe(digest((await reference(TRACED)).data));
+});
+
+test("tracing takes a worker for each core, and an edit ends it", async ({ page, site }) => {
+  await openWith(page, site, BALL);
+  await expectPicture(page, BALL);
+  await setSource(page, ENDLESS);
+  await expect(page.locator("canvas")).toHaveAttribute("data-preview");
+  // Beside the picture's worker and the editor's.
+  await expect.poll(() => page.workers().length).toBe(2 + 3);
+  await setSource(page, BALL);
+  await expectPicture(page, BALL);
+  await expect.poll(() => page.workers().length).toBe(2);
+});
+
+test("an embed that takes minutes to trace shows a preview, and holds up no other", async ({ page, elsewhere }) => {
+  const block = (source) => `<mdl-scene style="width: 200px"><script type="text/mdl">${source}</script></mdl-scene>`;
+  await page.goto(elsewhere.page(block(ENDLESS) + block(BALL)));
+  await expect(page.locator("canvas").first()).toHaveAttribute("data-preview");
+  await expectPicture(page.locator("mdl-scene").last(), BALL);
+});
+
+test("an embed refines too", async ({ page, elsewhere }) => {
+  await page.goto(elsewhere.page(`<script type="text/mdl">${TRACED}</script>`));
+  await expectPicture(page, TRACED);
+});

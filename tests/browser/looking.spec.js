@@ -68,7 +68,7 @@ test("Shift and a drag pans, and the wheel zooms about the pointer", async ({ pa
   await expect(page.locator(".coordinates")).toHaveText("x 260 y 279 z 100");
   await page.mouse.wheel(0, -150);
   await expect(badge(page)).toContainText("zoomed to 128%");
-  await expect(page.locator(".coordinates")).toHaveText(/^x 260\.\d y 279\.\d z 100$/);
+  await expect(page.locator(".coordinates")).toHaveText(/^x 260\.\d +y 279\.\d +z 100$/);
 });
 
 test("keys turn, move, zoom, reset, play and step", async ({ page, site }) => {
@@ -133,7 +133,7 @@ test("coordinates are the world's, on a surface or off it, through a camera too"
   await expect(page.locator(".coordinates")).toHaveText("x 20 y 459 z 0");
   await setSource(page, "camera 0 0 10 0 0 0\nbox -1 1 2 2 2 2\n");
   await page.mouse.move(...at(250.2, 250.2));
-  await expect(page.locator(".coordinates")).toHaveText(/^x 0(\.01)? y (0|-0\.01) z 2$/);
+  await expect(page.locator(".coordinates")).toHaveText("x 0.01 y -0.01 z 2");
 });
 
 test("the axes follow the view", async ({ page, site }) => {

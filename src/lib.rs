@@ -18,6 +18,8 @@ pub mod ide;
 pub mod image;
 #[cfg(feature = "full")]
 pub mod import;
+#[cfg(feature = "full")]
+pub mod inspect;
 pub mod lang;
 pub mod limits;
 pub mod link;

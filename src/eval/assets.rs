@@ -53,6 +53,9 @@ struct Loaded<T> {
 
 type Read = (String, Option<Result<Rc<[u8]>, String>>);
 
+/// Which pattern, and its two colours.
+type PatternKey = (usize, [Pixel; 2]);
+
 #[derive(Default)]
 pub struct Assets {
     /// Counts the scenes built.
@@ -62,7 +65,7 @@ pub struct Assets {
     triangles_kept: usize,
     models: Vec<Loaded<LoadedModel>>,
     images: Vec<Loaded<Texture>>,
-    patterns: Vec<((usize, [Pixel; 2]), Rc<Texture>)>,
+    patterns: Vec<(PatternKey, Rc<Texture>)>,
 }
 
 /// Notes down each read, so that a result can be kept for as long as the same reads give the same bytes.

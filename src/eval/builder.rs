@@ -15,7 +15,7 @@ use crate::geometry::solids::Solid;
 use crate::image::color::Color;
 use crate::lang::{Command, Expr, Program, Statement};
 use crate::limits;
-use crate::scene::{Instance, Item, Scene, Shading, Shape, Snapshot};
+use crate::scene::{Instance, Item, Notes, Scene, Shading, Shape, Snapshot};
 use glam::{DAffine3, DVec3, Vec3};
 
 pub struct Builder<'a> {
@@ -65,7 +65,8 @@ pub fn build(
     }
     assets.start_frame();
     let names = program.symbols.all().len();
-    let mut scene = Scene { background: Color::W, antialias: 1, gamma: 1.0, ..Scene::default() };
+    let notes = view.inspect.clone().map(|settings| Box::new(Notes { settings, ..Notes::default() }));
+    let mut scene = Scene { notes, background: Color::W, antialias: 1, gamma: 1.0, ..Scene::default() };
     let mut builder = Builder {
         machine,
         view,
@@ -99,6 +100,16 @@ impl<'a> Stage<'a> for Builder<'a> {
     }
 
     fn run(&mut self, statement: &'a Statement) -> Ran {
+        if cfg!(feature = "full") && self.scene.notes.is_some() {
+            self.run_watched(statement)
+        } else {
+            self.execute(statement)
+        }
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn execute(&mut self, statement: &'a Statement) -> Ran {
         use Command as C;
         let (machine, args, span) = (&mut self.machine, &statement.args, statement.span);
         let is_on = || args[0].keyword() == Some("on");
@@ -218,9 +229,7 @@ impl<'a> Stage<'a> for Builder<'a> {
         }
         Ok(())
     }
-}
 
-impl Builder<'_> {
     pub fn instances(&mut self) -> impl Iterator<Item = &mut Instance> {
         let items = self.scene.items.iter_mut().chain(&mut self.collected);
         items.filter_map(|item| if let Shape::Instance(instance) = &mut item.shape { Some(instance) } else { None })

@@ -42,6 +42,7 @@ impl Builder<'_> {
             });
         }
 
+        self.apply_switches();
         let mut items = std::mem::take(&mut self.scene.items);
         let (mut triangles, mut previous) = (0, None);
         let settled = items.iter_mut().position(|item| {
@@ -91,12 +92,14 @@ impl Builder<'_> {
 
     /// A small solid needs fewer steps than the course's 100 to keep its facets under two pixels.
     fn steps_for(&self, item: &Item, instance: &Instance, solid: Solid) -> u32 {
-        match (instance.steps, instance.shading) {
+        match (self.view.steps.or(instance.steps), instance.shading) {
             // The ray tracer has a formula for these, and the mesh only gives their bounds.
             (_, Shading::Raytrace) if !matches!(solid, Solid::Torus { .. }) => return USUAL_STEPS,
             (Some(steps), _) => return u32::from(steps).max(3),
             (None, Shading::Wireframe) => return WIREFRAME_STEPS,
             (None, Shading::Raytrace) => return USUAL_STEPS,
+            // An inspected triangle should be the one that a student's engine has.
+            _ if self.view.inspect.is_some() => return USUAL_STEPS,
             _ => {}
         }
         let Projection { x, y, w, .. } = Projection::new(&self.scene.cameras[item.layer as usize], &item.model, 0);

@@ -54,6 +54,8 @@ pub struct Machine<'a> {
     pub randoms_drawn: u64,
     pub work: usize,
     pub halted: bool,
+    /// For the inspector: the numbers worked out for the current statement.
+    pub numbers_seen: Option<Vec<f64>>,
 }
 
 impl<'a> Machine<'a> {
@@ -86,6 +88,7 @@ impl<'a> Machine<'a> {
             randoms_drawn: 0,
             work: 0,
             halted: false,
+            numbers_seen: None,
         }
     }
 

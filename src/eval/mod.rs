@@ -21,6 +21,7 @@ mod timeline;
 mod transforms;
 mod value;
 mod view;
+mod watch;
 
 pub use assets::{Assets, MissingFile};
 pub use builder::build;

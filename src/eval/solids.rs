@@ -8,7 +8,7 @@ use crate::geometry::solids::Solid;
 use crate::image::color::Color;
 use crate::lang::signature::Kind;
 use crate::lang::{Command, Statement};
-use crate::scene::{Instance, Shading, Shape};
+use crate::scene::{Instance, Mistake, Shading, Shape};
 use glam::{DAffine3, DMat3, DVec3, Vec3, dvec3};
 
 /// What kind of thing is being placed, before the script's material and settings are added.
@@ -38,6 +38,7 @@ impl Builder<'_> {
             ambient: self.ambient.unwrap_or(Vec3::splat(50.0)),
             tint: color.unwrap_or(Color::ONE),
             mirrored: system.mirrored,
+            keeps_normals: false,
             two_sided: self.cull.map_or(body.is_open, |cull| !cull),
         };
         let model = system.matrix * DAffine3::from_mat3_translation(DMat3::from_diagonal(size), at);
@@ -73,6 +74,7 @@ impl Builder<'_> {
         let (solid, size) = match statement.command {
             Command::Pyramid => (Solid::Pyramid, dvec3(width, second, width)),
             Command::Plane => (Solid::Plane, dvec3(width, width.abs().max(second.abs()), second)),
+            _ if self.has_mistake(Mistake::SwappedBoxSides) => (Solid::Box, dvec3(second, width, third)),
             _ => (Solid::Box, dvec3(width, second, third)),
         };
         self.solid(statement, solid, dvec3(x, y, z), size)

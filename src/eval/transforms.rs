@@ -7,7 +7,7 @@ use crate::image::color::Color;
 use crate::lang::{Command, Expr, NameKind, Statement};
 use crate::limits;
 use crate::math::{map_axes, rotation};
-use crate::scene::Shape;
+use crate::scene::{Mistake, Shape};
 use glam::{DAffine3, DMat4, DVec3, DVec4};
 
 /// What `push` saves.
@@ -53,7 +53,7 @@ impl Builder<'_> {
         let change = self.change(statement)?;
         // The course multiplies on the right, so the last transform written is the first to touch a point.
         // The early assignments multiply on the left.
-        let is_early = self.machine.timeline.edge_matrix_mode;
+        let is_early = self.machine.timeline.edge_matrix_mode != self.has_mistake(Mistake::WrongOrder);
         let matrix = if is_early { change * self.top.matrix } else { self.top.matrix * change };
         if matrix.to_cols_array().iter().any(|entry| entry.abs() > 1e30) {
             return fail(statement.span, "this takes the coordinate system past the limit of 1e30", "scale by less");
@@ -65,6 +65,8 @@ impl Builder<'_> {
     }
 
     fn change(&mut self, statement: &Statement) -> Ran<DAffine3> {
+        let unit = if self.has_mistake(Mistake::Radians) { 1_f64.to_degrees() } else { 1.0 };
+        let rotation = |axis: DVec3, angle: f64| rotation(axis, angle * unit);
         let (machine, args) = (&mut self.machine, &statement.args);
         let numbers = DVec3::from_array(machine.numbers(statement)?) * machine.knob(statement)?;
         Ok(DAffine3::from_mat3(match statement.command {

@@ -170,7 +170,10 @@ impl Machine<'_> {
 
     pub fn number(&mut self, expr: &Expr) -> Ran<f64> {
         match expr.literal().map_or_else(|| self.operand(expr), Ok)? {
-            number if number.abs() <= 1e30 => Ok(number),
+            number if number.abs() <= 1e30 => {
+                self.numbers_seen.iter_mut().filter(|seen| seen.len() < 32).for_each(|seen| seen.push(number));
+                Ok(number)
+            }
             number if number.is_nan() => {
                 fail(expr.span, "this has no answer", "look for 0/0 or the root of a negative number")
             }

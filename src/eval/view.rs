@@ -1,6 +1,6 @@
 //! How a reader wants a frame shown, apart from anything that the script says.
 
-use crate::scene::{Orbit, Shading};
+use crate::scene::{Inspection, Orbit, Shading};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -23,6 +23,12 @@ pub struct View {
     /// Shows what this `save` or `display` saw, counting from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<usize>,
+    /// Present while the inspector is open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inspect: Option<Inspection>,
+    /// Steps around every curved solid. Only a comparison sets it.
+    #[serde(skip)]
+    pub steps: Option<u16>,
     /// Skips antialiasing, for a quick preview.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub draft: bool,

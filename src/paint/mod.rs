@@ -13,7 +13,7 @@ mod stroke;
 mod text;
 mod wireframe;
 
-use crate::image::canvas::Canvas;
+use crate::image::canvas::{Canvas, FARTHEST};
 use crate::scene::{Layer, Projection, Shading, Shape};
 use pen::{Pen, Stamps};
 
@@ -37,14 +37,25 @@ struct Brush<'a> {
 impl Painter {
     /// Paints the layer's item at `order`, unless it is a solid with surfaces. The camera is in samples, not pixels.
     pub fn paint(&mut self, layer: &Layer, order: usize, canvas: &mut Canvas) {
+        self.paint_with(layer, order, canvas, true);
+    }
+
+    /// Without `records_depth`, the paint hides nothing that comes later.
+    pub fn paint_with(&mut self, layer: &Layer, order: usize, canvas: &mut Canvas, records_depth: bool) {
         let (scene, item) = (layer.scene, &layer.items[order]);
         if matches!(item.shape, Shape::Instance(instance) if instance.shading != Shading::Wireframe) {
             return;
         }
         let scissor = item.scissor.scaled(scene.antialias).intersect(canvas.rect());
         canvas.freshen(canvas.rect());
+        // Paint is recorded a hair behind where it is, so that rounding cannot stop later paint in the same plane.
+        let set_back = match (records_depth, layer.camera.has_perspective()) {
+            (false, _) => [1.0, FARTHEST],
+            (true, true) => [1.0 - 1e-5, 0.0],
+            (true, false) => [1.0, -0.01],
+        };
         let mut brush = Brush {
-            pen: Pen::new(canvas, scissor, &mut self.stamps, layer.camera.has_perspective()),
+            pen: Pen::new(canvas, scissor, &mut self.stamps, set_back),
             filler: &mut self.filler,
             projection: Projection::new(layer.camera, &item.model, order),
             scale: scene.zoom * f64::from(scene.antialias),

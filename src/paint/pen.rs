@@ -80,12 +80,13 @@ pub struct Pen<'a> {
     xor: bool,
     /// Whether a sample simply takes the colour.
     replaces: bool,
-    has_perspective: bool,
+    /// A depth is multiplied by the first and added to the second before it goes in the z-buffer.
+    set_back: [f32; 2],
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(canvas: &'a mut Canvas, scissor: Rect, stamps: &'a mut Stamps, has_perspective: bool) -> Self {
-        Self { canvas, scissor, stamps, color: Color::ONE, pixel: !0, xor: false, replaces: true, has_perspective }
+    pub fn new(canvas: &'a mut Canvas, scissor: Rect, stamps: &'a mut Stamps, set_back: [f32; 2]) -> Self {
+        Self { canvas, scissor, stamps, color: Color::ONE, pixel: !0, xor: false, replaces: true, set_back }
     }
 
     /// Starts a shape.
@@ -97,10 +98,9 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// Paint is recorded a hair behind where it is, so that rounding cannot stop later paint in the same plane.
     #[inline]
-    fn set_back(has_perspective: bool, depth: f32) -> f32 {
-        if has_perspective { depth * (1.0 - 1e-5) } else { depth - 0.01 }
+    fn recorded(&self, depth: f32) -> f32 {
+        depth * self.set_back[0] + self.set_back[1]
     }
 
     /// Lays `color` on a sample with no depth test.
@@ -119,7 +119,7 @@ impl<'a> Pen<'a> {
         if depth >= self.canvas.depth[offset] {
             self.mix(offset, color);
             if color.w >= 1.0 && !self.xor {
-                self.canvas.depth[offset] = Self::set_back(self.has_perspective, depth);
+                self.canvas.depth[offset] = self.recorded(depth);
             }
         }
     }
@@ -132,8 +132,7 @@ impl<'a> Pen<'a> {
         let (offset, depth) = (self.canvas.offset(x, y), depth.at(x, y));
         if depth < self.canvas.depth[offset] {
         } else if self.replaces {
-            (self.canvas.color[offset], self.canvas.depth[offset]) =
-                (self.pixel, Self::set_back(self.has_perspective, depth));
+            (self.canvas.color[offset], self.canvas.depth[offset]) = (self.pixel, self.recorded(depth));
         } else if self.stamps.mark(offset) {
             self.mix(offset, self.color);
         }
@@ -149,7 +148,7 @@ impl<'a> Pen<'a> {
         if self.replaces && depth.plane.x == 0.0 {
             // The usual case, written with no branch so that the compiler does it four samples at a time.
             let (depth, pixel) = (depth.at(left, y), self.pixel);
-            let recorded = Self::set_back(self.has_perspective, depth);
+            let recorded = self.recorded(depth);
             for (color, nearest) in self.canvas.color[samples.clone()].iter_mut().zip(&mut self.canvas.depth[samples]) {
                 (*color, *nearest) = if depth >= *nearest { (pixel, recorded) } else { (*color, *nearest) };
             }

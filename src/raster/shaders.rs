@@ -85,7 +85,7 @@ pub trait Shader<const N: usize> {
 
 #[inline(always)]
 fn normals_to_world(placed: &Placed, reversed: bool) -> Mat3x4 {
-    Mat3x4::splat(normal_matrix(placed.item.model.matrix3) * if reversed { -1.0 } else { 1.0 })
+    Mat3x4::splat(normal_matrix(placed.item.model.matrix3) * placed.normal_sign(reversed))
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ mod resolve;
 pub use resolve::gamma_corrected;
 
 use crate::image::canvas::Canvas;
-use crate::image::{Image, color};
+use crate::image::{Image, Pixel, color};
 use crate::paint::Painter;
 use crate::raster::Rasterizer;
 use crate::scene::{Layer, Scene};
@@ -21,23 +21,45 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn draw(&mut self, scene: &Scene) -> &Image {
+        match scene.notes.as_ref().filter(|notes| notes.settings.needs_own_pass()) {
+            #[cfg(feature = "full")]
+            Some(notes) => crate::inspect::draw(self, scene, &notes.settings),
+            _ => self.draw_with(scene, None, &mut Self::draw_layer),
+        }
+        &self.image
+    }
+
+    /// Draws each layer by `draw_layer`, on the scene's background unless another is given.
+    pub fn draw_with(
+        &mut self,
+        scene: &Scene,
+        background: Option<Pixel>,
+        draw_layer: &mut dyn FnMut(&mut Self, &Layer),
+    ) {
         let samples = scene.antialias;
         if samples == 1 {
             // The last picture was the canvas's own buffer, and now goes back to it.
             std::mem::swap(&mut self.canvas.color, &mut self.image.pixels);
         }
-        self.canvas.reset_lazily(scene.width * samples, scene.height * samples, color::to_pixel(scene.background));
+        self.canvas.reset_lazily(
+            scene.width * samples,
+            scene.height * samples,
+            background.unwrap_or(color::to_pixel(scene.background)),
+        );
         for (index, layer) in scene.layers().enumerate() {
             let camera = layer.camera.supersampled(samples);
             if index > 0 {
                 self.canvas.freshen(self.canvas.rect());
                 self.canvas.clear_depth(camera.viewport);
             }
-            self.draw_layer(&Layer { camera: &camera, ..layer });
+            draw_layer(self, &Layer { camera: &camera, ..layer });
         }
         self.canvas.freshen_colors();
         resolve::finish(&mut self.canvas, scene, &mut self.image);
-        &self.image
+    }
+
+    pub fn image_mut(&mut self) -> &mut Image {
+        &mut self.image
     }
 
     /// The picture that was last drawn.
@@ -45,7 +67,7 @@ impl Renderer {
         &self.image
     }
 
-    fn draw_layer(&mut self, layer: &Layer) {
+    pub fn draw_layer(&mut self, layer: &Layer) {
         if layer.scene.raytrace {
             #[cfg(feature = "full")]
             crate::trace::draw(layer, &mut self.canvas, wanted_samples(layer.scene));
@@ -62,14 +84,10 @@ impl Renderer {
     }
 }
 
-/// A fill can spread into the wanted rows from anywhere, so a picture with one is always traced whole.
 #[cfg(feature = "full")]
 fn wanted_samples(scene: &Scene) -> crate::math::Rect {
-    use crate::scene::{Figure, Shape};
-    let is_fill =
-        |shape: &Shape| matches!(shape, Shape::Drawing(drawing) if matches!(drawing.figure, Figure::Flood { .. }));
     let mut wanted = crate::math::Rect::of_size(scene.width, scene.height);
-    if !scene.items.iter().any(|item| is_fill(&item.shape)) {
+    if !scene.has_flood() {
         [wanted.top, wanted.bottom] = [scene.rows.start, scene.rows.end].map(|row| row.min(scene.height) as i32);
     }
     wanted.scaled(scene.antialias)

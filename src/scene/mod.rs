@@ -2,11 +2,13 @@
 
 mod camera;
 mod drawing;
+mod inspection;
 mod material;
 mod projection;
 
 pub use camera::{Camera, CameraSetup, Fit, Lens, LookAt, Orbit};
 pub use drawing::{Align, Drawing, Figure, Label, Stroke};
+pub use inspection::{Algorithm, Channel, Inspection, Mistake, Moment, Notes, Operation, Quantizer};
 pub use material::{Light, Mapping, Material};
 pub use projection::{Projection, clip_polygon};
 
@@ -49,6 +51,7 @@ pub struct Scene {
     /// The items to draw.
     pub picture: Range<usize>,
     pub snapshots: Vec<Snapshot>,
+    pub notes: Option<Box<Notes>>,
 }
 
 /// What `save` or `display` saw.
@@ -95,6 +98,8 @@ pub struct Instance {
     /// The model matrix reflects on purpose, so clockwise triangles are the front ones.
     pub mirrored: bool,
     pub two_sided: bool,
+    /// A back face is lit by its own normal, which points away, as in an engine that forgets to cull.
+    pub keeps_normals: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,7 +147,35 @@ pub struct Placed<'a> {
     pub material: &'a Material,
 }
 
+impl Item {
+    pub fn figure(&self) -> Option<&Figure> {
+        if let Shape::Drawing(drawing) = &self.shape { Some(&drawing.figure) } else { None }
+    }
+}
+
 impl Scene {
+    /// A fill can spread anywhere, so a picture with one cannot be drawn in parts.
+    pub fn has_flood(&self) -> bool {
+        self.items.iter().any(|item| matches!(item.figure(), Some(Figure::Flood { .. })))
+    }
+
+    /// The same settings, lights and cameras, with nothing drawn.
+    pub fn without_items(&self) -> Self {
+        Self {
+            rows: self.rows.clone(),
+            environment: self.environment.clone(),
+            lights: self.lights.clone(),
+            materials: self.materials.clone(),
+            meshes: self.meshes.clone(),
+            cameras: self.cameras.clone(),
+            items: Vec::new(),
+            picture: 0..0,
+            snapshots: Vec::new(),
+            notes: None,
+            ..*self
+        }
+    }
+
     pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
         let mut next = self.picture.start;
         self.items[self.picture.clone()].chunk_by(|a, b| a.layer == b.layer).map(move |items| {
@@ -161,11 +194,13 @@ impl<'a> Layer<'a> {
         Some(Placed { order, item, instance, mesh, material })
     }
 
-    /// The solids that have surfaces, which a wireframe does not.
+    /// The solid at `order` if it has surfaces, which a wireframe does not.
+    pub fn surface(&self, order: usize) -> Option<Placed<'a>> {
+        self.placed(order).filter(|placed| placed.instance.shading != Shading::Wireframe)
+    }
+
     pub fn surfaces(self) -> impl Iterator<Item = Placed<'a>> {
-        (0..self.items.len())
-            .filter_map(move |order| self.placed(order))
-            .filter(|placed| placed.instance.shading != Shading::Wireframe)
+        (0..self.items.len()).filter_map(move |order| self.surface(order))
     }
 }
 
@@ -190,6 +225,11 @@ impl Placed<'_> {
         let (centre, reach) =
             (model.transform_point3((low + high) / 2.0), model.matrix3.abs() * ((high - low) / 2.0).max(DVec3::ZERO));
         (centre - reach, centre + reach)
+    }
+
+    /// What turns a normal toward the eye, for a triangle that is `reversed`, or clockwise on screen.
+    pub fn normal_sign(&self, reversed: bool) -> f64 {
+        if reversed && !self.instance.keeps_normals { -1.0 } else { 1.0 }
     }
 
     /// Back faces show through a translucent solid, so they are never culled.

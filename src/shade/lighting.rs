@@ -45,6 +45,7 @@ pub struct Lighting {
 /// How one light meets four points.
 #[derive(Clone, Copy)]
 pub struct Arrival {
+    pub to_light: Vec3x4,
     /// N·L, and R·V (or N·H) before and after it is raised to the shininess.
     pub facing: f32x4,
     pub alignment: f32x4,
@@ -139,6 +140,7 @@ impl Lighting {
             (matte, glossy) = (matte * strength, glossy * strength);
         }
         Arrival {
+            to_light,
             facing,
             alignment,
             highlight,

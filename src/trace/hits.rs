@@ -88,13 +88,10 @@ impl Object<'_> {
         spot
     }
 
-    /// The triangle that one ray met, with the weights of its second and third corners.
-    pub fn triangle(&self, hits: &Hits, lane: usize) -> Option<(u32, [f32; 2])> {
+    /// The place in the mesh of the triangle that one ray met.
+    pub fn triangle(&self, hits: &Hits, lane: usize) -> Option<u32> {
         let Geometry::Triangles(tree) = self.geometry else { return None };
-        Some((
-            tree.bvh.order[hits.triangle.as_array()[lane] as usize],
-            hits.weights.map(|weights| weights.as_array()[lane]),
-        ))
+        tree.bvh.order.get(hits.triangle.as_array()[lane] as usize).copied()
     }
 
     /// For the rays in the mask `lanes`, which all met this object.

@@ -41,8 +41,8 @@ pub struct RayHit<'a> {
     pub rays: &'a Rays,
     /// `None` for a ray that met nothing.
     pub surface: Option<(&'a Surface<'a>, &'a SurfacePoints, &'a dyn Visibility, Shaded)>,
-    /// The triangle and the weights of its second and third corners, unless the shape is exact.
-    pub triangle: Option<(u32, [f32; 2])>,
+    /// Its place in the mesh, unless the shape is exact.
+    pub triangle: Option<u32>,
 }
 
 pub struct Tracer<'a, 'b> {

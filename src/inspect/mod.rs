@@ -1,0 +1,49 @@
+//! Seeing inside the renderer. Everything here runs the real pipeline and watches, so what is shown is what was
+//! computed. Places are in the picture's pixels from the bottom left, as a script counts them.
+
+mod channels;
+pub mod compare;
+pub mod moment;
+pub mod pixel;
+pub mod quantize;
+pub mod replay;
+pub mod stages;
+mod working;
+
+pub use channels::{OVERDRAW_COLORS, draw};
+pub use working::{LightTerm, Working};
+
+use crate::scene::{Item, Projection, Scene};
+use glam::{DVec2, DVec3};
+
+/// Declares structs that the page and the command line receive as JSON.
+macro_rules! reports {
+    ($($(#[$doc:meta])* pub $kind:ident $name:ident $body:tt)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+        pub $kind $name $body
+    )*};
+}
+use reports;
+
+/// Where a point lands, with its depth, unless it is behind the near plane.
+fn place(scene: &Scene, projection: &Projection, point: DVec3) -> Option<DVec3> {
+    let on_screen = projection.project(point);
+    (projection.near.dot(point.extend(1.0)) >= 0.0 && on_screen.is_finite())
+        .then(|| on_screen.with_y(f64::from(scene.height) - on_screen.y))
+}
+
+fn flat(point: DVec3) -> [f64; 2] {
+    DVec2::new(point.x, point.y).to_array()
+}
+
+fn projection_of(scene: &Scene, item: &Item) -> Projection {
+    Projection::new(&scene.cameras[item.layer as usize], &item.model, 0)
+}
+
+/// The scene with only some of its items, and with no inspector's switches.
+fn with_items(scene: &Scene, items: Vec<Item>) -> Scene {
+    Scene { picture: 0..items.len(), items, ..scene.without_items() }
+}

@@ -1,0 +1,130 @@
+//! The compiler's stages as plain data, each entry tied to its place in the source.
+
+use super::reports;
+use crate::diagnostic::Span;
+use crate::eval::Timeline;
+use crate::lang::functions::{FUNCTIONS, Function, OPERATORS};
+use crate::lang::{Command, Expr, ExprKind, Program, Role, Statement};
+use crate::scene::Scene;
+
+reports! {
+    pub struct Stages {
+        pub tokens: Vec<TokenEntry>,
+        pub tree: Vec<TreeNode>,
+        /// What ran in the chosen frame, with loops and calls unrolled.
+        pub operations: Vec<OperationEntry>,
+        pub symbols: Vec<SymbolEntry>,
+        pub knobs: Vec<KnobEntry>,
+    }
+
+    pub struct TokenEntry {
+        pub span: Span,
+        pub role: Role,
+        pub text: String,
+    }
+
+    pub struct TreeNode {
+        pub span: Span,
+        /// The parameter or option that it fills, if it fills one.
+        pub slot: Option<&'static str>,
+        pub label: String,
+        pub children: Vec<TreeNode>,
+    }
+
+    pub struct OperationEntry {
+        pub span: Span,
+        pub command: &'static str,
+        pub numbers: Vec<f64>,
+    }
+
+    pub struct SymbolEntry {
+        /// Its first declaration.
+        pub span: Span,
+        pub name: String,
+        pub role: Role,
+    }
+
+    pub struct KnobEntry {
+        pub span: Span,
+        pub name: String,
+        /// One for each frame.
+        pub values: Vec<f64>,
+    }
+}
+
+fn word(command: Command) -> &'static str {
+    if command == Command::Call { "call" } else { command.spec().word() }
+}
+
+/// For a scene that was built with the inspector open.
+pub fn operations(scene: &Scene) -> Vec<OperationEntry> {
+    let operations = scene.notes.iter().flat_map(|notes| &notes.operations);
+    operations
+        .map(|operation| OperationEntry {
+            span: operation.span,
+            command: word(operation.command),
+            numbers: operation.numbers.clone(),
+        })
+        .collect()
+}
+
+pub fn stages(source: &str, program: &Program, timeline: &Timeline, scene: &Scene) -> Stages {
+    let declared = program.symbols.all().iter().flat_map(|symbol| {
+        symbol.declarations.iter().map(|(kind, span)| SymbolEntry {
+            span: *span,
+            name: symbol.text.clone(),
+            role: (*kind).into(),
+        })
+    });
+    let values = |knob: &crate::eval::Knob| (0..timeline.frames).map(|frame| knob.value(frame)).collect();
+    Stages {
+        tokens: program
+            .tokens
+            .iter()
+            .map(|token| TokenEntry { span: token.span, role: token.role, text: source[token.span.range()].into() })
+            .collect(),
+        tree: program.statements.iter().map(|statement| statement_node(source, statement)).collect(),
+        operations: operations(scene),
+        symbols: declared.collect(),
+        knobs: timeline
+            .knobs
+            .iter()
+            .map(|knob| KnobEntry { span: knob.span, name: knob.name.clone(), values: values(knob) })
+            .collect(),
+    }
+}
+
+fn statement_node(source: &str, statement: &Statement) -> TreeNode {
+    let written = statement.command.spec().params.iter().map(|param| param.name).zip(&statement.args);
+    let slots = written
+        .chain(statement.options.iter().map(|(name, value)| (*name, value)))
+        .filter(|(_, arg)| !arg.span.range().is_empty());
+    let blocks = statement.blocks.iter().zip(["body", "else"]).map(|(block, slot)| TreeNode {
+        span: block.first().zip(block.last()).map_or(statement.span, |(first, last)| first.span.to(last.span)),
+        slot: Some(slot),
+        label: "{ }".into(),
+        children: block.iter().map(|inner| statement_node(source, inner)).collect(),
+    });
+    let children =
+        slots.map(|(slot, arg)| TreeNode { slot: Some(slot), ..expression_node(source, arg) }).chain(blocks).collect();
+    TreeNode { span: statement.span, slot: None, label: word(statement.command).into(), children }
+}
+
+fn expression_node(source: &str, expr: &Expr) -> TreeNode {
+    let spelling = |function: Function| {
+        let operator = OPERATORS.iter().find(|(.., listed)| *listed == function).map(|(symbol, ..)| *symbol);
+        let named = FUNCTIONS.iter().find(|spec| spec.function == function).map(|spec| spec.word);
+        operator.or(named).unwrap_or(if function == Function::Not { "not" } else { "-" })
+    };
+    let (label, operands) = match &expr.kind {
+        ExprKind::Call(function, operands) => (spelling(*function), &operands[..]),
+        ExprKind::List(items) => ("list", &items[..]),
+        _ => (&source[expr.span.range()], &[][..]),
+    };
+    TreeNode {
+        span: expr.span,
+        slot: None,
+        label: label.into(),
+        children: operands.iter().map(|operand| expression_node(source, operand)).collect(),
+    }
+}

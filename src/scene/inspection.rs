@@ -1,0 +1,112 @@
+//! What a reader has asked to see of the pipeline, and what the evaluator notes down for them.
+
+use crate::diagnostic::Span;
+use crate::lang::Command;
+use glam::DAffine3;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),+ })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+        pub enum $name { $($(#[$variant_doc])* $variant),+ }
+    )*};
+}
+
+choices! {
+    /// Something to show in place of the lit picture.
+    Channel { Depth, Normals, Overdraw, ShadowBuffer, Ambient, Diffuse, Specular }
+    Quantizer { Uniform, Popularity, MedianCut, Octree }
+    Algorithm {
+        Dda, Bresenham, MidpointEllipse, CohenSutherland, LiangBarsky, ScanlineFill, BarycentricFill, FloodFill,
+        BoundaryFill, DeCasteljau, ZBuffer, ScanlineVisibility
+    }
+    /// The usual faults of a renderer in the making.
+    Mistake {
+        FlippedY, SwappedChannels, SwappedBoxSides, NoZBuffer, ReversedCulling,
+        /// Triangles are listed clockwise, so the far side shows, lit from within.
+        ReversedWinding,
+        MissingCulling, WrongOrder, Radians, DifferentLight, DifferentExponent
+    }
+}
+
+/// The inspector's settings. They are part of the view, so they travel in links and embeds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Inspection {
+    /// The part of the panel that is open. Only the page reads it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab: Option<String>,
+    /// The chosen pixel, from the bottom left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixel: Option<(u32, u32)>,
+    /// Shows the picture as it stood after this operation, counting from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cull: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z_buffer: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub show: Option<Channel>,
+    /// Cuts the picture down to `colors`, 16 unless told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantizer: Option<Quantizer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colors: Option<u32>,
+    /// Keeps this many bits of red, green and blue.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bits: Option<(u8, u8, u8)>,
+    /// What to replay, on the shape drawn by this `line` of the script, counting from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub algorithm: Option<Algorithm>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// How many steps of the replay have been played. Only the page reads it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played: Option<u32>,
+    /// Evaluates the script as an engine with this fault would. Only a comparison sets it.
+    #[serde(skip)]
+    pub mistake: Option<Mistake>,
+}
+
+/// A statement as it ran, with loops and calls unrolled.
+#[derive(Clone, Debug)]
+pub struct Operation {
+    pub command: Command,
+    pub span: Span,
+    /// The values of its numbers.
+    pub numbers: Vec<f64>,
+}
+
+/// The state just after the chosen operation.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    /// From the bottom of the stack to the top.
+    pub stack: Vec<DAffine3>,
+    pub layer: u32,
+    /// The items in the picture, and those of them that the operation drew.
+    pub picture: Range<usize>,
+    pub drawn: Range<usize>,
+}
+
+/// Present in a scene only while the inspector is open.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    pub settings: Inspection,
+    pub operations: Vec<Operation>,
+    pub moment: Option<Moment>,
+}
+
+impl Inspection {
+    /// Whether the picture takes more than the ordinary renderer.
+    pub fn needs_own_pass(&self) -> bool {
+        let is_buffer =
+            matches!(self.show, Some(Channel::Depth | Channel::Normals | Channel::Overdraw | Channel::ShadowBuffer));
+        is_buffer || self.z_buffer == Some(false) || self.quantizer.is_some() || self.bits.is_some()
+    }
+}

@@ -11,6 +11,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1280, height: 800 },
+    // Requests that it answers could not be watched or failed. offline.spec.js lets it run.
+    serviceWorkers: "block",
     launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
   },
 });

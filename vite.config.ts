@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vite";
-import { courseNotes, embedLoader, fontLicences } from "./scripts/site/plugins.ts";
+import { serviceWorker } from "./scripts/site/offline.ts";
+import { contentSecurityPolicy, courseNotes, embedLoader, otherLicences } from "./scripts/site/plugins.ts";
 
 export default defineConfig({
   root: "www",
   // Relative addresses let the site live under any path.
   base: "./",
   logLevel: "warn",
-  plugins: [embedLoader("embed"), courseNotes(), fontLicences()],
+  plugins: [embedLoader("embed"), courseNotes(), otherLicences(), contentSecurityPolicy(), serviceWorker()],
   build: {
     outDir: "../dist",
     emptyOutDir: true,

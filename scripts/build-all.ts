@@ -1,7 +1,9 @@
 // The whole build. Each step is skipped while its inputs are unchanged.
 import { chmodSync } from "node:fs";
 import { fingerprint, runTool, unlessFresh } from "./shell.ts";
+import { buildCrateLicences } from "./site/crates.ts";
 import { buildFonts } from "./site/fonts.ts";
+import { buildThumbnails } from "./site/thumbnails.ts";
 import { buildWasm } from "./wasm.ts";
 
 export const QUICK = process.argv.includes("--quick");
@@ -15,7 +17,15 @@ export async function buildAll(): Promise<void> {
   await unlessFresh("pkg/fonts", fingerprint(["scripts/site/fonts.ts", "package-lock.json"]), () =>
     buildFonts("pkg/fonts"),
   );
+  // The quick build is slow to draw, and is made often, so there they follow only the examples.
+  const drawnFrom = ["examples", "scripts/site/thumbnails.ts", ...(QUICK ? [] : ["pkg/full"])];
+  await unlessFresh("pkg/thumbnails", fingerprint(drawnFrom), () => buildThumbnails("pkg/thumbnails"));
+  await unlessFresh("pkg/licences", fingerprint(["Cargo.toml", "Cargo.lock", "scripts/site/crates.ts"]), () =>
+    buildCrateLicences("pkg/licences"),
+  );
   const siteInputs = [
+    "pkg/thumbnails",
+    "pkg/licences",
     "www",
     "examples",
     "pkg/full",

@@ -17,7 +17,7 @@ export function run(program: string, args: string[], env: NodeJS.ProcessEnv = pr
 
 /** What a program prints, or nothing if it is missing or fails. */
 export function output(program: string, args: string[], env: NodeJS.ProcessEnv = process.env): string | undefined {
-  const { status, stdout } = spawnSync(program, args, { encoding: "utf8", env });
+  const { status, stdout } = spawnSync(program, args, { encoding: "utf8", env, maxBuffer: 1 << 26 });
   return status === 0 ? stdout.trim() : undefined;
 }
 

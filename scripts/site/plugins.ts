@@ -30,15 +30,43 @@ export function courseNotes(): Plugin {
   };
 }
 
-/** Vite lists the licences of the code that it bundles. The typefaces' licence must travel with them too. */
-export function fontLicences(): Plugin {
+/** Vite lists the licences of the code that it bundles. Those of the typefaces and the crates must travel too. */
+export function otherLicences(): Plugin {
   return {
-    name: "font-licences",
+    name: "other-licences",
     generateBundle() {
       const texts = Object.values(FONT_PACKAGES).map(({ family }) =>
         readFileSync(`${fontFolder(family)}/LICENSE`, "utf8"),
       );
       this.emitFile({ type: "asset", fileName: "licences/fonts.txt", source: texts.join("\n\n") });
+      this.emitFile({
+        type: "asset",
+        fileName: "licences/crates.txt",
+        source: readFileSync("pkg/licences/crates.txt"),
+      });
     },
+  };
+}
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self' blob:",
+  // CodeMirror writes its own style sheet into the page.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self'",
+  "font-src 'self'",
+  // A `#url=` link may name a script on any host.
+  "connect-src https: http:",
+  "base-uri 'none'",
+  "form-action 'none'",
+];
+
+/** The policy is in each page, because static hosts send no headers of ours. */
+export function contentSecurityPolicy(): Plugin {
+  const tag = `<meta http-equiv="Content-Security-Policy" content="${POLICY.join("; ")}">`;
+  return {
+    name: "content-security-policy",
+    transformIndexHtml: (html) => html.replace(/<meta charset.*>/, (charset) => `${charset}\n    ${tag}`),
   };
 }

@@ -8,12 +8,14 @@ import {
   expect,
   expectPicture,
   expectSource,
+  expectStored,
   openWith,
   reference,
   SLIDE,
   setSource,
   TRIANGLE_OBJ,
   test,
+  unzip,
 } from "./support.js";
 
 const saved = (page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
@@ -53,13 +55,13 @@ test("an edit made as the page unloads is rescued", async ({ page, site }) => {
 
 test("two tabs on one document lose neither's edits", async ({ page, site, context }) => {
   await openWith(page, site, BALL);
-  await saved(page);
+  await expectStored(page, BALL);
   const other = await context.newPage();
   await other.goto(site);
   await expectSource(other, BALL);
 
   await setSource(page, `${BALL}// first`);
-  await expect(page.locator(".mdl-comment")).toHaveText("// first");
+  await expectStored(page, `${BALL}// first`);
   await setSource(other, `${BALL}// second`);
   await expect(other.getByRole("alert")).toContainText("another tab");
   await Promise.all([page.reload(), other.reload()]);
@@ -121,4 +123,59 @@ test("a mesh that nothing asks for gets a script that fits it to the picture", a
   const lit = (await reference(source, { files })).data.filter((value, i) => i % 4 === 0 && value > 0).length;
   expect(lit).toBeGreaterThan(30_000);
   expect(await documentNames(page)).toEqual(["my part", "welcome"]);
+});
+
+test("a tab that is killed, with no chance to unload, loses nothing", async ({ site, context }) => {
+  const page = await context.newPage();
+  await openWith(page, site, "mesh :tri\n");
+  await expect(page.getByText("The script needs")).toBeVisible();
+  await drop(page, { "tri.obj": TRIANGLE_OBJ });
+  await expectPicture(page, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
+  await page.keyboard.type("// last");
+  await expectStored(page, "mesh :tri\n// last");
+  const cdp = await context.newCDPSession(page);
+  await Promise.all([page.waitForEvent("crash"), void cdp.send("Page.crash").catch(() => {})]);
+
+  const next = await context.newPage();
+  await next.goto(site);
+  await expectSource(next, "mesh :tri\n// last");
+  await expectPicture(next, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
+});
+
+test("a full store is reported, offers the files too, and saving resumes once there is room", async ({
+  page,
+  site,
+}) => {
+  await page.addInitScript(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...parts) {
+      if (globalThis.full && this.name === "documents") throw new DOMException("full", "QuotaExceededError");
+      return put.apply(this, parts);
+    };
+  });
+  await openWith(page, site, "mesh :tri\n");
+  await expectStored(page, "mesh :tri\n");
+  await expect(page.getByText("The script needs")).toBeVisible();
+  await page.evaluate(() => Object.assign(globalThis, { full: true }) && 0);
+  await drop(page, { "tri.obj": TRIANGLE_OBJ });
+  await expect(page.getByRole("alert")).toContainText("full or blocked");
+  expect(Object.keys(unzip((await download(page, "Download it all")).bytes))).toEqual(["tri.obj", "welcome.mdl"]);
+
+  await page.evaluate(() => delete globalThis.full);
+  await setSource(page, "mesh :tri // again");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.reload();
+  await expectPicture(page, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
+});
+
+test("once a later release has changed the stored format, this one leaves it alone", async ({ page, site }) => {
+  await openWith(page, site, BALL);
+  await expectStored(page, BALL);
+  await page.evaluate(
+    () => new Promise((done) => indexedDB.open("mdl-playground", 99).addEventListener("success", () => done())),
+  );
+  await setSource(page, SLIDE);
+  await expect(page.getByRole("alert")).toContainText("A newer version");
+  expect((await download(page, "Download the script")).bytes.toString()).toBe(SLIDE);
+  await expectStored(page, BALL);
 });

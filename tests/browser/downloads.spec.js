@@ -61,7 +61,8 @@ test("a long export shows progress, leaves the picture live, and can be cancelle
 
   await button(page, "Cancel").click();
   await expect(page.getByRole("progressbar")).toHaveCount(0);
-  await expect.poll(() => page.workers().length).toBe(1);
+  // The picture's and the editor's.
+  await expect.poll(() => page.workers().length).toBe(2);
   await download(page, "Download PNG");
   expect(files).toEqual(["welcome.png"]);
 });

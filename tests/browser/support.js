@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { inflateRawSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 import { loadScene } from "../../pkg/lib/node.js";
 import { serve } from "../../www/package/server.ts";
@@ -16,7 +17,7 @@ export const TRIANGLE_OBJ = "v 100 100 0\nv 400 100 0\nv 250 400 0\nf 1 2 3\n";
 export const SLOW = "size 4000 4000\nfor i 1 200000 { box 0 4000 i 4000 4000 1 }\n";
 export const HOSTILE = `</script></textarea>"'><img src=x onerror="window.hacked=1"><!-- \`\`\``;
 
-async function hostFolder(use, fill) {
+export async function hostFolder(use, fill) {
   const folder = mkdtempSync(join(tmpdir(), "mdl-test-"));
   fill?.(folder);
   const { server, url } = await serve(folder, 0);
@@ -139,4 +140,45 @@ export async function documentNames(page) {
   const names = await page.locator(".documents .name").allTextContents();
   await page.keyboard.press("Escape");
   return names;
+}
+
+/** Opens one tab of the Documents dialog. */
+export async function documentsTab(page, name) {
+  await button(page, "Documents").click();
+  await page.getByRole("radio", { name }).check();
+}
+
+/** Answers the file picker that a button opens. */
+export async function pick(page, name, files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
+  await chooser.setFiles(files);
+}
+
+/** An archive's files by name, found through its directory and inflated by Node. */
+export function unzip(zip) {
+  const files = {};
+  let at = zip.readUInt32LE(zip.length - 6);
+  while (zip.readUInt32LE(at) === 0x02014b50) {
+    const [nameLength, entry] = [zip.readUInt16LE(at + 28), zip.readUInt32LE(at + 42)];
+    const data = zip.subarray(entry + 30 + nameLength).subarray(0, zip.readUInt32LE(at + 20));
+    files[zip.toString("utf8", at + 46, at + 46 + nameLength)] = zip.readUInt16LE(at + 10)
+      ? inflateRawSync(data)
+      : data;
+    at += 46 + nameLength;
+  }
+  return files;
+}
+
+/** Waits until the database holds a document with this text. */
+export async function expectStored(page, source) {
+  const sources = () =>
+    page.evaluate(async () => {
+      const result = (request) =>
+        new Promise((done) => request.addEventListener("success", () => done(request.result)));
+      const database = await result(indexedDB.open("mdl-playground"));
+      const records = await result(database.transaction("documents").objectStore("documents").getAll());
+      database.close();
+      return records.map((record) => record.source);
+    });
+  await expect.poll(sources).toContain(source);
 }

@@ -1,15 +1,23 @@
 // Documents in IndexedDB. This is stored data: a later version may add to it, and must still read it.
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import type { Files, Script } from "../engine/engine.ts";
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
+import type { Script } from "../engine/engine.ts";
+import { isMilestone, leastMissed } from "./history.ts";
 
+/** A document as it is now, or as it once was. */
 export interface DocumentRecord {
   id: string;
   /** Counts the writes. A writer says which revision it started from, so that it cannot undo another tab's work. */
   revision: number;
   name: string;
   source: string;
-  /** When it was last written, in milliseconds since 1970. */
+  /** The bytes are stored apart, so that neither a key press nor a version writes a large mesh again. */
+  files: [name: string, key: string][];
+  /** When it was written, in milliseconds since 1970. */
   updated: number;
+  /** When its history last gained a version. */
+  versioned: number;
+  /** When it was put in the bin. */
+  deleted?: number;
 }
 
 export interface Contents extends Script {
@@ -20,17 +28,24 @@ export interface Contents extends Script {
 export interface Saved extends Contents {
   id: string;
   revision: number;
+  keys: ReadonlyMap<Uint8Array, string>;
 }
 
 interface Schema extends DBSchema {
   documents: { key: string; value: DocumentRecord };
-  /** Apart from the documents, so that a key press does not write a large mesh again. */
-  files: { key: [document: string, name: string]; value: { document: string; name: string; bytes: Uint8Array } };
+  versions: { key: [id: string, revision: number]; value: DocumentRecord };
+  bytes: { key: [id: string, key: string]; value: Uint8Array };
 }
 
 const VERSION = 1;
+const STORES = ["documents", "versions", "bytes"] as const;
+export const DAYS_IN_BIN = 30;
+
+type Writing = IDBPTransaction<Schema, typeof STORES, "readwrite">;
+
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
 
+/** Fails with a `VersionError` once a later release has changed the format, so this one can never damage it. */
 async function database(): Promise<IDBPDatabase<Schema>> {
   const forget = (): void => {
     connection = undefined;
@@ -38,18 +53,30 @@ async function database(): Promise<IDBPDatabase<Schema>> {
   connection ??= openDB<Schema>("mdl-playground", VERSION, {
     upgrade(db) {
       db.createObjectStore("documents", { keyPath: "id" });
-      db.createObjectStore("files", { keyPath: ["document", "name"] });
+      db.createObjectStore("versions", { keyPath: ["id", "revision"] });
+      db.createObjectStore("bytes");
     },
     // A newer version in another tab cannot upgrade the database until this one lets go.
-    blocking: (_current, _next, event) => (event.target as IDBDatabase).close(),
+    blocking(_current, _next, event) {
+      (event.target as IDBDatabase).close();
+      forget();
+    },
     terminated: forget,
   });
   connection.catch(forget);
   return connection;
 }
 
-/** Arrays sort after every string, so this spans all names. */
-function filesOf(id: string): IDBKeyRange {
+/** All of `work` is written, or none of it. */
+async function write<T>(work: (transaction: Writing) => Promise<T>): Promise<T> {
+  const transaction = (await database()).transaction(STORES, "readwrite");
+  const working = work(transaction);
+  working.catch(() => transaction.abort()).catch(() => {});
+  return (await Promise.all([working, transaction.done]))[0];
+}
+
+/** Arrays sort after every string and number, so this spans all of a document's keys. */
+function partsOf(id: string): IDBKeyRange {
   return IDBKeyRange.bound([id], [id, []]);
 }
 
@@ -57,37 +84,88 @@ export function newId(): string {
   return crypto.getRandomValues(new BigUint64Array(1)).toString();
 }
 
-/** Newest first. */
+/** Newest first, and with those in the bin. */
 export async function listDocuments(): Promise<DocumentRecord[]> {
   return (await (await database()).getAll("documents")).sort((a, b) => b.updated - a.updated);
 }
 
-export async function readDocument(id: string): Promise<Saved | undefined> {
-  const transaction = (await database()).transaction(["documents", "files"]);
-  const record = await transaction.objectStore("documents").get(id);
-  const files = await transaction.objectStore("files").getAll(filesOf(id));
-  return record && { ...record, files: new Map(files.map(({ name, bytes }) => [name, bytes])) };
+/** Newest first. */
+export async function listVersions(id: string): Promise<DocumentRecord[]> {
+  return (await (await database()).getAll("versions", partsOf(id))).reverse();
+}
+
+/** A document, or one of its versions. */
+export async function readDocument(id: string, version?: number): Promise<Saved | undefined> {
+  const transaction = (await database()).transaction(STORES);
+  const record = await (version
+    ? transaction.objectStore("versions").get([id, version])
+    : transaction.objectStore("documents").get(id));
+  if (!record) return undefined;
+  const [files, keys] = [new Map<string, Uint8Array>(), new Map<Uint8Array, string>()];
+  for (const [name, key] of record.files) {
+    const bytes = await transaction.objectStore("bytes").get([id, key]);
+    if (!bytes) continue;
+    files.set(name, bytes);
+    keys.set(bytes, key);
+  }
+  return { id, revision: record.revision, name: record.name, source: record.source, files, keys };
+}
+
+/** Adds `old` to the history, and keeps that from growing without end. */
+async function keepVersion(transaction: Writing, old: DocumentRecord, current: DocumentRecord): Promise<void> {
+  const [versions, bytes] = [transaction.objectStore("versions"), transaction.objectStore("bytes")];
+  await versions.put(old);
+  const all = await versions.getAll(partsOf(old.id));
+  const dropped = leastMissed(all);
+  if (!dropped) return;
+  await versions.delete([old.id, dropped.revision]);
+  const used = new Set([current, ...all].flatMap((kept) => (kept === dropped ? [] : kept.files.map(([, key]) => key))));
+  for (const [, key] of dropped.files) if (!used.has(key)) await bytes.delete([old.id, key]);
 }
 
 /**
  * Writes `contents` as the next revision of the document `id`, which this tab last saw as `base`.
  * If the stored revision is any other, it writes nothing and returns nothing.
  */
-export async function writeDocument(id: string, contents: Contents, base?: Saved): Promise<Saved | undefined> {
+export function writeDocument(id: string, contents: Contents, base?: Saved): Promise<Saved | undefined> {
   const { name, source, files } = contents;
-  const transaction = (await database()).transaction(["documents", "files"], "readwrite");
-  const [documents, fileStore] = [transaction.objectStore("documents"), transaction.objectStore("files")];
-  if ((await documents.get(id))?.revision !== base?.revision) return undefined;
+  return write(async (transaction) => {
+    const old = await transaction.objectStore("documents").get(id);
+    if (old?.revision !== base?.revision) return undefined;
 
-  const revision = (base?.revision ?? 0) + 1;
-  const before: Files = base?.files ?? new Map();
-  const gone = [...before.keys()].filter((file) => !files.has(file));
-  const changed = [...files].filter(([file, bytes]) => before.get(file) !== bytes);
-  await Promise.all([
-    transaction.done,
-    documents.put({ id, revision, name, source, updated: Date.now() }),
-    ...gone.map((file) => fileStore.delete([id, file])),
-    ...changed.map(([file, bytes]) => fileStore.put({ document: id, name: file, bytes })),
-  ]);
-  return { id, revision, name, source, files };
+    const keys = new Map([...files.values()].map((bytes) => [bytes, base?.keys.get(bytes) ?? newId()]));
+    for (const [bytes, key] of keys) {
+      if (!base?.keys.has(bytes)) await transaction.objectStore("bytes").put(bytes, [id, key]);
+    }
+    const [revision, updated] = [(old?.revision ?? 0) + 1, Date.now()];
+    const listed = [...files].map(([file, bytes]): [string, string] => [file, keys.get(bytes) ?? ""]);
+    const record = { id, revision, name, source, files: listed, updated, versioned: old?.versioned ?? updated };
+    if (old && (files !== base?.files || isMilestone(old, record))) {
+      record.versioned = updated;
+      await keepVersion(transaction, old, record);
+    }
+    await transaction.objectStore("documents").put(record);
+    return { id, revision, name, source, files, keys };
+  });
+}
+
+/** Moves a document to the bin, or back. An edit in a tab that has it open also brings it back. */
+export function setDeleted(id: string, deleted: boolean): Promise<void> {
+  return write(async (transaction) => {
+    const record = await transaction.objectStore("documents").get(id);
+    if (record)
+      await transaction.objectStore("documents").put({ ...record, deleted: deleted ? Date.now() : undefined });
+  });
+}
+
+/** Erases the documents that were put in the bin before a time. */
+export function emptyBin(before: number): Promise<void> {
+  return write(async (transaction) => {
+    for (const { id, deleted } of await transaction.objectStore("documents").getAll()) {
+      if (deleted === undefined || deleted > before) continue;
+      await transaction.objectStore("documents").delete(id);
+      await transaction.objectStore("versions").delete(partsOf(id));
+      await transaction.objectStore("bytes").delete(partsOf(id));
+    }
+  });
 }

@@ -8,6 +8,8 @@ export interface DraftState {
   /** The open document, once it has one. */
   id?: string;
   status: "unchanged" | "saved" | "failed";
+  /** It failed because a later release has changed the stored format. */
+  outdated?: boolean;
   /** Counts the times that a conflict made a copy. */
   forks: number;
 }
@@ -57,7 +59,7 @@ export class Drafts extends Store<DraftState> {
   async openStored(id: string | undefined, playing: boolean): Promise<boolean> {
     const rescue: Rescue | null = JSON.parse(sessionStorage.getItem(RESCUE_KEY) ?? "null");
     sessionStorage.removeItem(RESCUE_KEY);
-    const base = await readDocument(id ?? (await listDocuments())[0]?.id ?? "");
+    const base = await readDocument(id ?? (await listDocuments()).find(({ deleted }) => !deleted)?.id ?? "");
     if (rescue && rescue.id === id && (rescue.source !== base?.source || rescue.name !== base.name)) {
       // The write in flight may have landed or not. Either way, only its own revision is safe to build on.
       const safe = base?.revision === rescue.revision;
@@ -98,8 +100,8 @@ export class Drafts extends Store<DraftState> {
           report({ forks: this.state.forks + 1 });
         }
       }
-    } catch {
-      report({ status: "failed" });
+    } catch (error) {
+      report({ status: "failed", outdated: error instanceof DOMException && error.name === "VersionError" });
     }
     draft.writing = false;
   }

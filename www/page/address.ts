@@ -17,11 +17,11 @@ export function openFresh({ drafts, notices }: App, scene: Scene, keep = false):
   drafts.open(scene, !prefersStillness(), keep);
 }
 
-export function openWelcome(app: App): void {
+function openWelcome(app: App): void {
   openFresh(app, makeScene({ name: "welcome", source: welcome }));
 }
 
-async function openLatest(app: App, id?: string): Promise<void> {
+export async function openLatest(app: App, id?: string): Promise<void> {
   app.notices.clear("link");
   // Where storage is blocked there is nothing to restore. The first edit reports that it cannot be saved.
   if (!(await app.drafts.openStored(id, !prefersStillness()).catch(() => false))) openWelcome(app);

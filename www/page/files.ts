@@ -1,97 +1,78 @@
-// Files that are dropped on the page or picked from a dialog.
-import type { Files } from "../engine/engine.ts";
+// The ways in and out for scripts and their files: drops, pickers and downloads.
+import type { Offer } from "../documents/incoming.ts";
+import type { Purpose } from "../documents/receive.ts";
 import { runJob } from "../engine/job.ts";
-import type { Starter } from "../engine/protocol.ts";
-import { makeScene, nameFromPath } from "../player/state.ts";
-import { readBytes, readText, saveAs } from "../ui/blobs.ts";
+import { joinZip, saveAs, toBlob } from "../ui/blobs.ts";
 import { h } from "../ui/dom.ts";
 import { sentence } from "../ui/text.ts";
-import { openFresh } from "./address.ts";
 import type { App } from "./app.ts";
+import { onDemand } from "./on-demand.ts";
+
+function report({ notices }: App, error: unknown): void {
+  notices.show("files", { text: sentence(error), tone: "error" });
+}
 
 export function downloadScript({ player }: App): void {
   saveAs(new Blob([player.state.source], { type: "text/plain" }), `${player.state.name}.mdl`);
 }
 
-/** A script opens as a new document, with the files that came with it. Other files join the open script. */
-async function openFiles(app: App, given: File[]): Promise<void> {
-  const { player, notices } = app;
-  notices.clear("files");
-  const limits = await runJob(makeScene({}), (engine) => engine.call("limits"));
-  const asked = player.state.drawing?.missing.flatMap(({ candidates }) => candidates) ?? [];
-  const wanted = (file: File): boolean => asked.some((name) => name.toLowerCase() === file.name.toLowerCase());
-  // The early assignments' scripts have no extension, but nor do some meshes.
-  const isScript = (file: File): boolean => /\.(mdl|txt)$|^[^.]*$/i.test(file.name) && !wanted(file);
-
-  for (const file of given) {
-    const limit = isScript(file) ? limits.sourceBytes : limits.fileBytes;
-    if (file.size > limit) throw new Error(`the file ${file.name} is larger than the limit of ${limit >> 20} MB`);
-  }
-  const marked = given.filter((file) => /\.mdl$/i.test(file.name));
-  const scripts = marked.length > 0 ? marked : given.filter(isScript);
-  const others = given.filter((file) => !scripts.includes(file));
-  const files = new Map(await Promise.all(others.map(async (file) => [file.name, await readBytes(file)] as const)));
-
-  for (const script of scripts) {
-    openFresh(app, makeScene({ name: nameFromPath(script.name), source: await readText(script), files }), true);
-  }
-  if (scripts.length > 0) return;
-
-  const [first] = others;
-  const replaces = others.some((file) => player.state.files.has(file.name));
-  const source = first && !replaces && !others.some(wanted) ? await scriptShowing(files) : undefined;
-  if (source) {
-    openFresh(app, makeScene({ name: source.name, source: source.text, files }), true);
-  } else {
-    player.update({ files: new Map([...player.state.files, ...files]) });
-    if (!others.some(wanted))
-      notices.show("files", { text: `Added ${[...files.keys()].join(", ")} to this script's files.` });
-  }
+/** The script and all its files, laid out so that `mdl render` finds them. */
+export function downloadZip(app: App): Promise<void> {
+  const { name, source, files } = app.player.state;
+  const contents = new Map(files).set(`${name.replace(/[/\\]|^\./g, "-")}.mdl`, new TextEncoder().encode(source));
+  return runJob({ source: "", files: new Map() }, async (engine) => {
+    const entries: Blob[] = [];
+    for (const file of contents) entries.push(toBlob(await engine.call("zipEntry", ...file)));
+    saveAs(await joinZip(entries, engine), `${name}.zip`);
+  }).catch((error: unknown) => report(app, error));
 }
 
-function scriptShowing(files: Files): Promise<Starter | undefined> {
-  return runJob({ source: "", files }, (engine) => engine.call("starter"));
+async function take(app: App, offers: Offer[], purpose: Purpose): Promise<void> {
+  if (offers.length === 0) return;
+  app.notices.clear("files");
+  const loaded = await onDemand(app, import("../documents/receive.ts"));
+  await loaded?.receive(app, offers, purpose).catch((error: unknown) => report(app, error));
 }
 
-function receive(app: App, files: FileList | null | undefined): void {
-  if (!files?.length) return;
-  openFiles(app, [...files]).catch((error: unknown) =>
-    app.notices.show("files", { text: sentence(error), tone: "error" }),
-  );
-}
-
-export function pickFiles(app: App): void {
+export function pickFiles(app: App, purpose: Purpose, folder = false): void {
   const input: HTMLInputElement = h("input", {
     type: "file",
     multiple: true,
-    onchange: () => receive(app, input.files),
+    webkitdirectory: folder,
+    onchange: () => take(app, [...(input.files ?? [])], purpose),
   });
   input.click();
 }
 
+/** A drop's contents can be taken only during its event. */
+function offersIn({ items }: DataTransfer): Offer[] {
+  return [...items].flatMap((item): Offer | [] => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : (item.getAsFile() ?? []);
+  });
+}
+
 /** Makes the whole window a target, and returns the veil that says so during a drag. */
 export function acceptDrops(app: App): HTMLElement {
-  const veil = h(
-    "div",
-    { class: "drop-veil", hidden: true },
-    h("p", {}, "Drop a script to open it, or a mesh to use it"),
-  );
+  const words = "Drop a script, a folder or a zip to open it, or a mesh or an image to use it";
+  const veil = h("div", { class: "drop-veil", hidden: true }, h("p", {}, words));
   const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    veil.hidden = false;
+    // Under a dialog, the veil would never hear that the drag has left.
+    veil.hidden = document.querySelector("dialog[open]") !== null;
   });
   veil.addEventListener("dragleave", () => {
     veil.hidden = true;
   });
   addEventListener("drop", (event) => {
-    if (!hasFiles(event)) return;
+    if (!event.dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
     veil.hidden = true;
-    receive(app, event.dataTransfer?.files);
+    const purpose = document.querySelector("dialog .files") ? "add" : "open";
+    if (purpose === "open") document.querySelector("dialog")?.close();
+    void take(app, offersIn(event.dataTransfer), purpose);
   });
   return veil;
 }
-
-export const supplyMissing = pickFiles;

@@ -3,6 +3,7 @@ import { Drafts } from "../documents/drafts.ts";
 import { Engine } from "../engine/engine.ts";
 import { Pool } from "../engine/pool.ts";
 import { siteRuntime } from "../engine/site.ts";
+import { workOffline } from "../offline/register.ts";
 import { createPlayer } from "../player/state.ts";
 import { h } from "../ui/dom.ts";
 import { Viewport } from "../viewport/viewport.ts";
@@ -33,6 +34,8 @@ async function takeOver(): Promise<void> {
   await siteRuntime("full");
   app.engine.upgrade();
   pool.retire("viewer");
+  // Last, so that its downloads hold nothing up. A private window or a plain http address has no service workers.
+  await workOffline(app.notices);
 }
 player.watch(
   ({ drawing }) => [drawing !== undefined],

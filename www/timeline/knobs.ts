@@ -2,7 +2,7 @@ import type { Engine } from "../engine/engine.ts";
 import type { Curve } from "../engine/protocol.ts";
 import { holdKnob, knobSlider } from "../player/knobs.ts";
 import { frameCount, type Player, shownFrame } from "../player/state.ts";
-import { button, h, icon, svg } from "../ui/dom.ts";
+import { h, iconButton, svg } from "../ui/dom.ts";
 
 /** A plot whose units are frames across, and the knob's whole range from 1 at the bottom to 0 at the top. */
 function plot({ name, points, gaps }: Curve): SVGElement {
@@ -39,8 +39,7 @@ function knobRow(player: Player, name: string, track: HTMLElement, gone: AbortSi
     holdKnob(player, name, undefined);
     control.querySelector("input")?.focus();
   }
-  const label = `Give ${name} back to the script`;
-  const release = button({ class: "quiet square", "aria-label": label, title: label, onclick: letGo }, icon("reset"));
+  const release = iconButton("reset", `Give ${name} back to the script`, letGo);
   const row = h("li", {}, control, release, track);
   player.watch(
     ({ view }) => [Object.hasOwn(view.knobs ?? {}, name)],

@@ -19,6 +19,8 @@ export function openDialog(title: string, ...content: Child[]): HTMLDialogElemen
     ),
     h("div", { class: "dialog-body" }, ...content),
   );
+  // A second click may land before a dialog that is being fetched has covered its button.
+  document.querySelector<HTMLDialogElement>(`dialog[open][aria-label="${title}"]`)?.close();
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

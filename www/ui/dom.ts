@@ -32,7 +32,6 @@ const ICONS = {
   download: "M8 2.5v7.5M4.8 7 8 10.2 11.2 7M3 13.2h10",
   share: "M6.5 9.5l3-3M7.2 4.3l.9-.9a3.18 3.18 0 0 1 4.5 4.5l-.9.9M8.8 11.7l-.9.9a3.18 3.18 0 0 1-4.5-4.5l.9-.9",
   folder: "M2 4.5a1 1 0 0 1 1-1h3L7.5 5H13a1 1 0 0 1 1 1v5.5a1 1 0 0 1-1 1H3a1 1 0 0 1-1-1z",
-  book: "M8 4.5c-1.5-1.2-3.5-1.3-6-1v8.5c2.5-.3 4.5-.2 6 1 1.5-1.2 3.5-1.3 6-1V3.5c-2.5-.3-4.5-.2-6 1V13",
   open: "M9.5 3H13v3.5M13 3 7.5 8.5M11.5 9.5V13H3V4.5h3.5",
   reset: "M3 3v3.2h3.2M3.2 6.2A5 5 0 1 1 3.2 9.5",
   close: "M4 4l8 8M12 4l-8 8",
@@ -61,4 +60,8 @@ export function button(props: Props, ...children: Child[]): HTMLButtonElement {
 
 export function prefersStillness(): boolean {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+export function iconButton(name: keyof typeof ICONS, label: string, onclick: () => unknown): HTMLButtonElement {
+  return button({ class: "quiet square", "aria-label": label, title: label, onclick }, icon(name));
 }

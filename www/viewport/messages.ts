@@ -1,6 +1,6 @@
 // What the page says over the picture, and says of it to a screen reader.
 import type { App } from "../page/app.ts";
-import { supplyMissing } from "../page/files.ts";
+import { pickFiles } from "../page/files.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
 import { differences } from "./view.ts";
@@ -32,7 +32,7 @@ export function viewBadge({ player }: App, stage: HTMLElement): HTMLElement {
 
 export function missingPrompt(app: App): HTMLElement {
   const text = h("p");
-  const choose = button({ onclick: () => supplyMissing(app) }, icon("folder"), "Choose…");
+  const choose = button({ onclick: () => pickFiles(app, "supply") }, icon("folder"), "Choose…");
   const element = h("div", { class: "stage-message missing" }, text, choose);
   app.player.watch(
     ({ drawing }) => [drawing?.missing.map(({ written }) => written).join(", ") ?? ""],

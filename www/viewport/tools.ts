@@ -1,12 +1,12 @@
 // The switches beside the frame slider.
 import type { App } from "../page/app.ts";
-import { button, h, icon } from "../ui/dom.ts";
+import { h, icon, iconButton } from "../ui/dom.ts";
 
 const MAGNIFICATIONS = [1, 2, 4, 8, 16];
 
 export function axesSwitch({ viewport }: App): HTMLElement {
   const flip = (): void => viewport.update({ axes: !viewport.state.axes });
-  const element = button({ class: "quiet square", "aria-label": "Axes", title: "Axes", onclick: flip }, icon("axes"));
+  const element = iconButton("axes", "Axes", flip);
   viewport.watch(
     ({ axes }) => [axes],
     (axes) => element.setAttribute("aria-pressed", String(axes)),

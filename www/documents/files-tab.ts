@@ -1,0 +1,60 @@
+import { pickFiles } from "../page/files.ts";
+import { saveAs, toBlob } from "../ui/blobs.ts";
+import { button, h, icon, iconButton } from "../ui/dom.ts";
+import { withCode } from "../ui/text.ts";
+import type { TabContext } from "./dialog.ts";
+import { fileSize } from "./words.ts";
+
+export async function filesTab(app: TabContext): Promise<HTMLElement[]> {
+  const { player, gone } = app;
+  const list = h("ul", { class: "rows files", "aria-label": "Files" });
+  const note = h("p", { class: "note", "aria-live": "polite" });
+  const add = button({ onclick: () => pickFiles(app, "add") }, icon("plus"), "Add files…");
+  /** A rename leaves the rows as they are, so that the focus stays where it went. */
+  let shown: unknown;
+
+  function row([given, bytes]: [string, Uint8Array]): HTMLElement {
+    let name = given;
+    function label(): void {
+      field.ariaLabel = `Name of ${name}`;
+      save.ariaLabel = save.title = `Download ${name}`;
+      discard.ariaLabel = discard.title = `Remove ${name}`;
+    }
+    function rename(): void {
+      const parts = field.value.trim().split(/[/\\]/);
+      const wanted = parts.filter((part) => !["", ".", ".."].includes(part)).join("/");
+      const isTaken = wanted !== name && player.state.files.has(wanted);
+      note.textContent = isTaken ? `There is already a file called ${wanted}.` : "";
+      if (wanted && wanted !== name && !isTaken) {
+        const files = new Map([...player.state.files].map(([other, data]) => [other === name ? wanted : other, data]));
+        [name, shown] = [wanted, files];
+        player.update({ files });
+        label();
+      }
+      field.value = name;
+    }
+    function remove(): void {
+      player.update({ files: new Map([...player.state.files].filter(([other]) => other !== name)) });
+      note.textContent = `Removed ${name}. History can bring it back.`;
+      add.focus();
+    }
+    const field = h("input", { class: "field", value: name, spellcheck: "false", onchange: rename });
+    const save = iconButton("download", "", () => saveAs(toBlob(bytes), name.replace(/^.*\//, "")));
+    const discard = iconButton("trash", "", remove);
+    label();
+    return h("li", {}, field, h("span", { class: "note" }, fileSize(bytes.length)), save, discard);
+  }
+
+  player.watch(
+    ({ files }) => [files],
+    (files) => {
+      if (files === shown) return;
+      list.replaceChildren(...[...files].sort(([a], [b]) => a.localeCompare(b)).map(row));
+      const hint = "Meshes and images for this script go here. `mesh :teapot` reads teapot.obj.";
+      note.replaceChildren(...(files.size === 0 ? withCode(hint) : []));
+    },
+    gone,
+  );
+  const addFolder = button({ onclick: () => pickFiles(app, "add", true) }, icon("folder"), "Add a folder…");
+  return [h("div", { class: "controls" }, add, addFolder), list, note];
+}

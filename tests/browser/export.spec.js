@@ -11,6 +11,7 @@ async function openExport(page, site, source) {
   await openWith(page, site, source);
   await expectPicture(page, source);
   await button(page, "Export…").click();
+  await expect(page.getByRole("dialog")).toBeVisible();
 }
 
 for (const [format, name] of [

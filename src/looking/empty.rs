@@ -1,6 +1,7 @@
 //! Why a picture is one flat colour. Each guess is tested: undo the suspected cause, and see if anything appears.
 
 use super::describe::color_name;
+use crate::eval::Knob;
 use crate::files::Files;
 use crate::image::color::{self, Color};
 use crate::render::Renderer;
@@ -18,10 +19,9 @@ pub fn why_empty<F: Files>(engine: &mut Engine<F>, scene: &Scene, frame: u32, vi
     let view = View { draft: true, shading: scene.raytrace.then_some(Shading::Phong).or(view.shading), ..view.clone() };
     let mut renderer = Renderer::default();
 
-    let at_zero = engine.timeline().knobs.iter().filter_map(|knob| {
-        (view.knobs.get(&knob.name).copied().unwrap_or(knob.value(frame)) == 0.0).then(|| knob.name.clone())
-    });
-    let at_zero: Vec<String> = at_zero.take(KNOBS_TRIED).collect();
+    let is_zero = |knob: &&Knob| view.knobs.get(&knob.name).copied().unwrap_or(knob.value(frame)) == 0.0;
+    let at_zero = engine.timeline().knobs.iter().filter(is_zero).take(KNOBS_TRIED);
+    let at_zero: Vec<String> = at_zero.map(|knob| knob.name.clone()).collect();
     let mut appears = |view: &View| renderer.draw(&engine.scene(frame, view)).flat_color().is_none();
     for names in at_zero.chunks(1).chain((at_zero.len() > 1).then_some(&at_zero[..])) {
         let mut turned_up = view.clone();

@@ -12,6 +12,12 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{ImageData, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
 /// The canvas through which pixels leave a worker. It is made again only when the picture's size changes.
 #[derive(Default)]
 pub struct Screen(Option<(OffscreenCanvas, OffscreenCanvasRenderingContext2d)>);
@@ -50,6 +56,8 @@ pub struct Drawing {
     blank: bool,
     /// How many times the frame ran `save` or `display`.
     snapshots: u32,
+    /// Spent on running the script and drawing.
+    milliseconds: f64,
     /// The value at this frame of each of the outline's knobs.
     knobs: Vec<f64>,
     diagnostics: Vec<Diagnostic>,
@@ -91,8 +99,10 @@ impl Session {
 impl Session {
     /// With `most_samples`, a ray-traced frame that needs more comes as a preview.
     pub fn draw(&mut self, frame: u32, view: Ts<View>, most_samples: Option<u32>) -> Result<Ts<Drawing>, JsValue> {
+        let started = now();
         let shown = self.show(frame, view.to_rust().map_err(JsError::from)?, most_samples);
         let drawing = Drawing {
+            milliseconds: now() - started,
             bitmap: self.screen.blit(self.engine.image())?,
             width: shown.scene.width,
             height: shown.scene.height,

@@ -38,7 +38,7 @@ export async function historyTab({ player, drafts, close }: TabContext): Promise
 
   const note =
     versions.length > 0
-      ? "Marked lines are no longer in the script. Restoring a version keeps the present one here."
+      ? "Marked lines are no longer in the script. Restoring keeps the present version too."
       : "Earlier versions appear here: one after each pause in your work, large cut or change of files.";
   return [
     h("ul", { class: "rows versions", "aria-label": "Versions" }, ...versions.map(row)),

@@ -24,6 +24,9 @@ export class Thread {
   private readonly worker: Promise<Worker>;
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
+  /** Calls wait here until the worker has started. After that they go at once, ahead of the page's own work. */
+  private readonly early: Call[] = [];
+  private post: (call: Call) => void = (call) => this.early.push(call);
 
   constructor(runtime: Promise<Runtime>) {
     this.worker = runtime.then(({ script, module }) => {
@@ -34,6 +37,8 @@ export class Thread {
         this.stop(new Error(`the renderer could not start: ${reason}`));
       };
       worker.postMessage(module);
+      this.post = (call) => worker.postMessage(call);
+      this.early.splice(0).forEach(this.post);
       return worker;
     });
     this.worker.catch((error: unknown) => this.stop(error));
@@ -51,7 +56,7 @@ export class Thread {
     };
     return new Promise((resolve, reject) => {
       this.pending.set(call.id, { session, resolve, reject, report });
-      this.worker.then((worker) => worker.postMessage(call)).catch(reject);
+      this.post(call);
     });
   }
 

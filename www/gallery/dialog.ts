@@ -28,7 +28,7 @@ function card(name: string, open: (scene: Scene) => void): HTMLElement {
       "button",
       { type: "button", onclick: () => open(makeScene({ name, source })) },
       thumbnail,
-      /^frames /m.test(source) && h("span", { class: "moves" }, "Animated"),
+      /^(frames|vary|tween) /m.test(source) && h("span", { class: "moves" }, "Animated"),
       h("strong", {}, title),
       h("span", { class: "note" }, ...withCode(about.join(" ").trim())),
     ),

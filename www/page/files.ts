@@ -57,12 +57,14 @@ export function acceptDrops(app: App): HTMLElement {
   const words = "Drop a script, a folder or a zip to open it, or a mesh or an image to use it";
   const veil = h("div", { class: "drop-veil", hidden: true }, h("p", {}, words));
   const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
-  addEventListener("dragover", (event) => {
+  function invite(event: DragEvent): void {
     if (!hasFiles(event)) return;
     event.preventDefault();
     // Under a dialog, the veil would never hear that the drag has left.
     veil.hidden = document.querySelector("dialog[open]") !== null;
-  });
+  }
+  addEventListener("dragenter", invite);
+  addEventListener("dragover", invite);
   veil.addEventListener("dragleave", () => {
     veil.hidden = true;
   });

@@ -38,7 +38,6 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
     engine.script = { source, files };
 
     // Both calls go at once, so that the worker draws while the editor colours. The core holds a frame to the last.
-    const started = performance.now();
     const [, { bitmap, diagnostics: list, ...facts }] = await Promise.all([
       edited && engine.call("outline").then((outline) => player.update({ outline: { ...outline, source } })),
       engine.call("draw", edited ? wanted.frame : shownFrame(wanted), view, samples),
@@ -49,14 +48,14 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
       bitmap.close();
       return draw({ ...wanted, outline: undefined });
     }
-    const milliseconds = performance.now() - started;
-    const affordable = facts.raytrace ? (bitmap.width * bitmap.height * PREVIEW.milliseconds) / milliseconds : 0;
+    const pace = (bitmap.width * bitmap.height) / Math.max(1, facts.milliseconds);
+    const affordable = facts.raytrace ? pace * PREVIEW.milliseconds : 0;
     samples = Math.round(Math.max(PREVIEW.least, Math.min(PREVIEW.most, (samples + affordable) / 2)));
     paint(canvas, { ...facts, bitmap });
 
     const known = player.state.problems;
     const same = known?.source === source && JSON.stringify(known.list) === JSON.stringify(list);
-    const drawing = { ...facts, source, files, view, frame, asked: wanted.frame, milliseconds };
+    const drawing = { ...facts, source, files, view, frame, asked: wanted.frame };
     player.update({ drawing, refined: undefined, problems: same ? known : { source, list }, failure: undefined });
   }
 

@@ -22,7 +22,6 @@ export interface Drawn extends Script, Omit<Drawing, "bitmap" | "diagnostics"> {
   /** The state's `frame`, which may lie past the end. */
   asked: number;
   view: View;
-  milliseconds: number;
 }
 
 export interface PlayerState extends Scene {

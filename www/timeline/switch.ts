@@ -32,6 +32,6 @@ export function timelineSwitch(app: App): [toggle: HTMLElement, panel: HTMLEleme
     panel.hidden = !loaded;
   }
   const names = { "aria-label": "Timeline", title: "Timeline: knobs and snapshots", "aria-expanded": "false" };
-  const toggle = button({ class: "quiet square", ...names, onclick: flip }, icon("curve"));
+  const toggle = button({ class: "quiet square", ...names, onclick: flip }, icon("sliders"));
   return [toggle, panel];
 }

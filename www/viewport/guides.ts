@@ -12,13 +12,19 @@ function drawAxis({ name, from, to, ticks }: Axis, canvas: HTMLCanvasElement, sc
     const [across, down] = [within(x, 8 + 3.5 * text.length, canvas.width), within(y - 11 / scale, 11, canvas.height)];
     return svg("text", { class: kind, transform: `translate(${across} ${down}) scale(${1 / scale})` }, text);
   };
-  const clear = ticks.filter(([, [x, y]]) => Math.hypot(x - to[0], y - to[1]) * scale > 34);
+  // From the far end back, each label that has room beside the last one.
+  let last = to;
+  const clear = [...ticks].reverse().filter(([, at]) => {
+    const hasRoom = Math.hypot(at[0] - last[0], at[1] - last[1]) * scale > 40;
+    if (hasRoom) last = at;
+    return hasRoom;
+  });
   return svg(
     "g",
     { class: `axis axis-${name}` },
     svg("path", { d: `M${from}L${to}` }),
     svg("path", { class: "ticks", d: ticks.map(([, at]) => `M${at}h0`).join("") }),
-    ...clear.map(([text, at]) => label(text, at, "tick")),
+    ...clear.map(([text, at]) => label(text, at, text.startsWith("-") ? "tick negative" : "tick")),
     label(name, to, "name"),
   );
 }

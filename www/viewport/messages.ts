@@ -18,13 +18,17 @@ export function viewBadge({ player }: App, stage: HTMLElement): HTMLElement {
     "div",
     { class: "view-badge" },
     text,
-    button({ class: "quiet", "aria-label": "Reset the view", onclick: reset }, icon("reset"), "Reset"),
+    button(
+      { class: "quiet", "aria-label": "Reset the view", onclick: reset },
+      icon("reset"),
+      h("span", { class: "wide-only" }, "Reset"),
+    ),
   );
   player.watch(
     ({ view }) => [differences(view).join(", ")],
     (phrases) => {
       element.hidden = phrases === "";
-      text.replaceChildren(h("strong", {}, "Your view"), ` · ${phrases}`);
+      text.replaceChildren(h("strong", {}, "Your view"), h("span", { class: "wide-only" }, ` · ${phrases}`));
     },
   );
   return element;

@@ -23,17 +23,3 @@ export class Adviser {
     return this.insist(method, ...args).catch(() => undefined);
   }
 }
-
-/** Runs `work` soon after each call, but never twice at once, so that fast typing builds no queue. */
-export function coalesced(work: () => Promise<void>): () => void {
-  let wanted = false;
-  let last = Promise.resolve();
-  return () => {
-    if (wanted) return;
-    wanted = true;
-    last = last.then(() => {
-      wanted = false;
-      return work();
-    });
-  };
-}

@@ -3,9 +3,10 @@
 import type { Extension } from "@codemirror/state";
 import { type EditorView, keymap, ViewPlugin } from "@codemirror/view";
 import type { Signature } from "../engine/protocol.ts";
+import { coalesced } from "../ui/coalesced.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
-import { type Adviser, coalesced } from "./adviser.ts";
+import type { Adviser } from "./adviser.ts";
 import { type EditorCommand, listCommands } from "./commands.ts";
 
 function showSignature(line: HTMLElement, signature?: Signature): void {

@@ -3,8 +3,9 @@ import { codeFolding, foldGutter, foldService, indentOnInput, indentService } fr
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
 import type { Landmarks, Picker, Span } from "../engine/protocol.ts";
+import { coalesced } from "../ui/coalesced.ts";
 import { h, icon } from "../ui/dom.ts";
-import { type Adviser, coalesced } from "./adviser.ts";
+import type { Adviser } from "./adviser.ts";
 import { chip, openPicker } from "./picker.ts";
 
 class Chip extends WidgetType {

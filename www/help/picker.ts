@@ -1,9 +1,10 @@
 // Sliders for a colour or for `constants`. The core says which sliders, and what text they come to.
 import type { EditorView } from "@codemirror/view";
 import type { Picker } from "../engine/protocol.ts";
+import { coalesced } from "../ui/coalesced.ts";
 import { h } from "../ui/dom.ts";
 import { slider } from "../ui/slider.ts";
-import { type Adviser, coalesced } from "./adviser.ts";
+import type { Adviser } from "./adviser.ts";
 import { paintSwatch, swatchCanvas } from "./hover.ts";
 import { explain, openPopover, Tweak } from "./popover.ts";
 

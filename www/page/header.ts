@@ -1,4 +1,3 @@
-import { referenceButton } from "../reference/button.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import { openFresh } from "./address.ts";
 import type { App } from "./app.ts";
@@ -63,6 +62,11 @@ export function header(app: App): HTMLElement {
   const label = (text: string): HTMLElement => h("span", { class: "wide-only" }, text);
   const examples = async (): Promise<void> =>
     (await onDemand(app, import("../gallery/dialog.ts")))?.openGallery((scene) => openFresh(app, scene));
+  const reference = (): Promise<unknown> =>
+    onDemand(
+      app,
+      import("../reference/dialog.ts").then((part) => part.openReference((scene) => openFresh(app, scene))),
+    );
   const documents = async (): Promise<void> =>
     (await onDemand(app, import("../documents/dialog.ts")))?.openDocumentsDialog(app);
   const share = async (): Promise<void> =>
@@ -73,7 +77,7 @@ export function header(app: App): HTMLElement {
     h("h1", {}, h("img", { src: "icon.svg", alt: "", width: 24, height: 24 }), label("MDL Playground")),
     h("div", { class: "document" }, nameField(app), saveStatus(app)),
     button({ class: "quiet", onclick: examples }, icon("grid"), label("Examples")),
-    referenceButton(app),
+    button({ class: "quiet", onclick: reference }, icon("help"), label("Reference")),
     button({ class: "quiet", onclick: documents }, icon("folder"), label("Documents")),
     button({ class: "primary", onclick: share }, icon("share"), "Share"),
   );

@@ -4,7 +4,7 @@ import { expectPicture, TRIANGLE_OBJ, test } from "./support.js";
 
 test("loadScene works in a page, with no bundler", async ({ page, elsewhere }) => {
   for (const folder of ["pkg/lib", "pkg/full"]) cpSync(folder, join(elsewhere.folder, folder), { recursive: true });
-  const html = `<!doctype html><canvas width="500" height="500"></canvas>
+  const html = `<!doctype html><canvas class="picture" width="500" height="500"></canvas>
     <script type="importmap">{ "imports": { "mdl-playground": "./pkg/lib/browser.js" } }</script>
     <script type="module">
       import { loadScene } from "mdl-playground";

@@ -12,13 +12,23 @@ import {
   openWith,
   reference,
   SLIDE,
+  saved,
   setSource,
   TRIANGLE_OBJ,
   test,
   unzip,
 } from "./support.js";
 
-const saved = (page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
+/** A transaction that never ends holds back every later write, as a slow disk would. */
+async function stallStorage(page) {
+  await page.evaluate(async () => {
+    const opening = indexedDB.open("mdl-playground");
+    await new Promise((resolve) => opening.addEventListener("success", resolve));
+    const store = opening.result.transaction("documents", "readwrite").objectStore("documents");
+    const spin = () => store.count().addEventListener("success", spin);
+    spin();
+  });
+}
 
 test("the draft survives a reload straight after a key press, and is there in a new tab", async ({
   page,
@@ -38,14 +48,7 @@ test("the draft survives a reload straight after a key press, and is there in a 
 test("an edit made as the page unloads is rescued", async ({ page, site }) => {
   await openWith(page, site, BALL);
   await saved(page);
-  // A transaction that never ends holds back every later write, as a slow disk would.
-  await page.evaluate(async () => {
-    const opening = indexedDB.open("mdl-playground");
-    await new Promise((resolve) => opening.addEventListener("success", resolve));
-    const store = opening.result.transaction("documents", "readwrite").objectStore("documents");
-    const spin = () => store.count().addEventListener("success", spin);
-    spin();
-  });
+  await stallStorage(page);
   await setSource(page, SLIDE);
   await page.reload();
   await expectSource(page, SLIDE);
@@ -109,6 +112,7 @@ test("a dropped mesh joins the script that asks for it, and stays after a reload
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("tri");
   await drop(page, { "tri.obj": TRIANGLE_OBJ });
   await expectPicture(page, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
+  await saved(page);
   await page.reload();
   await expectPicture(page, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
 });
@@ -164,6 +168,7 @@ test("a full store is reported, offers the files too, and saving resumes once th
   await page.evaluate(() => delete globalThis.full);
   await setSource(page, "mesh :tri // again");
   await expect(page.getByRole("alert")).toHaveCount(0);
+  await expectStored(page, "mesh :tri // again");
   await page.reload();
   await expectPicture(page, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
 });
@@ -178,4 +183,16 @@ test("once a later release has changed the stored format, this one leaves it alo
   await expect(page.getByRole("alert")).toContainText("A newer version");
   expect((await download(page, "Download the script")).bytes.toString()).toBe(SLIDE);
   await expectStored(page, BALL);
+});
+
+test("leaving while a file is still being written asks first", async ({ page, site }) => {
+  await openWith(page, site, "mesh :tri\n");
+  await expectStored(page, "mesh :tri\n");
+  await expect(page.getByText("The script needs")).toBeVisible();
+  await stallStorage(page);
+  await drop(page, { "tri.obj": TRIANGLE_OBJ });
+  await expect(page.getByText("Saving…")).toBeVisible();
+  const [question] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  expect(question.type()).toBe("beforeunload");
+  await question.dismiss();
 });

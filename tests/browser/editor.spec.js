@@ -31,7 +31,7 @@ async function press(page, ...keys) {
 }
 
 const token = (page, role, text) => editor(page).locator(`.mdl-${role}`, { hasText: text }).last();
-const chosen = (page) => page.getByRole("option", { selected: true });
+const chosen = (page) => page.getByRole("listbox").getByRole("option", { selected: true });
 
 async function accept(page, typed, label) {
   await page.keyboard.type(typed);

@@ -16,6 +16,7 @@ import {
   openWith,
   pick,
   SLIDE,
+  saved,
   setSource,
   TRIANGLE_OBJ,
   test,
@@ -30,6 +31,7 @@ async function openWithMesh(page, site) {
   await page.goto(site);
   await drop(page, { "shape.mdl": MESH, ...files });
   await expectPicture(page, MESH, { files });
+  await saved(page);
 }
 
 async function restore(page, text) {
@@ -66,6 +68,7 @@ test("files are added, renamed and removed, and History brings one back", async 
   await expect(page.locator(".missing")).toBeVisible();
   await restore(page, "mesh :tri");
   await expectPicture(page, MESH, { files });
+  await saved(page);
   await page.reload();
   await expectPicture(page, MESH, { files });
 });
@@ -188,6 +191,6 @@ test("the gallery has every example with its thumbnail, and opening one overwrit
   await page.getByRole("button", { name: /A waving robot/ }).click();
   await expectPicture(page, readFileSync("examples/robot.mdl", "utf8"));
   await editor(page).press("Enter");
-  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  await saved(page);
   expect(await documentNames(page)).toEqual(["robot", "welcome"]);
 });

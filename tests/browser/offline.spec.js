@@ -5,19 +5,22 @@ import {
   test as base,
   button,
   download,
-  expect,
   expectPicture,
   expectSource,
   hostFolder,
   openWith,
   SLIDE,
   setSource,
+  expect as usual,
 } from "./support.js";
 
 /** A copy of the site that a test may change or switch off. */
 const test = base.extend({
   host: ({ browserName: _ }, use) => hostFolder(use, (folder) => cpSync("dist", folder, { recursive: true })),
 });
+// The browser takes its own time over installing a release.
+const expect = usual.configure({ timeout: 45_000 });
+test.describe.configure({ timeout: 120_000 });
 test.use({ serviceWorkers: "allow" });
 
 const kept = (page) =>

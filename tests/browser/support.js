@@ -60,6 +60,7 @@ export const test = base.extend({
 
 export const editor = (scope) => scope.getByRole("textbox", { name: "MDL source" });
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const saved = (page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
 export const frameSlider = (scope) => scope.getByRole("slider", { name: "Frame" });
 
 export async function expectSource(scope, source) {

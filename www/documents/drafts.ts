@@ -7,7 +7,8 @@ import { type Contents, listDocuments, newId, readDocument, type Saved, writeDoc
 export interface DraftState {
   /** The open document, once it has one. */
   id?: string;
-  status: "unchanged" | "saved" | "failed";
+  /** Only a change of files is ever `saving`. Text is written too quickly to tell, and is rescued if it is not. */
+  status: "unchanged" | "saving" | "saved" | "failed";
   /** It failed because a later release has changed the stored format. */
   outdated?: boolean;
   /** Counts the times that a conflict made a copy. */
@@ -46,7 +47,10 @@ export class Drafts extends Store<DraftState> {
       },
     );
     addEventListener("pagehide", () => this.leaveRescue());
-    addEventListener("beforeunload", (event) => this.state.status === "failed" && event.preventDefault());
+    addEventListener(
+      "beforeunload",
+      (event) => ["saving", "failed"].includes(this.state.status) && event.preventDefault(),
+    );
   }
 
   /** Shows a scene that has no document yet. With `keep` it gets one now, and otherwise at its first edit. */
@@ -90,6 +94,8 @@ export class Drafts extends Store<DraftState> {
     try {
       while (!same(draft.latest, draft.settled)) {
         report({ id: draft.id });
+        const hasNewFiles = draft.base ? draft.latest.files !== draft.base.files : draft.latest.files.size > 0;
+        if (hasNewFiles && this.state.status !== "failed") report({ status: "saving" });
         const saved = await writeDocument(draft.id, draft.latest, draft.base);
         draft.base = saved;
         if (saved) {

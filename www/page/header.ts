@@ -31,7 +31,7 @@ function saveStatus(app: App): HTMLElement {
   const label = h("span", { class: "save-status" });
   function showStatus(): void {
     const { status, outdated } = drafts.state;
-    label.textContent = { unchanged: "", saved: "Saved", failed: "Not saved" }[status];
+    label.textContent = { unchanged: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[status];
     if (status !== "failed") {
       notices.clear("storage");
       return;

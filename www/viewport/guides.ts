@@ -3,6 +3,7 @@ import type { Axis } from "../engine/protocol.ts";
 import type { App } from "../page/app.ts";
 import { coalesced } from "../ui/coalesced.ts";
 import { h, svg } from "../ui/dom.ts";
+import { onCanvas } from "./on-canvas.ts";
 
 function drawAxis({ name, from, to, ticks }: Axis, canvas: HTMLCanvasElement, scale: number): SVGElement {
   const within = (value: number, margin: number, side: number): number =>
@@ -29,11 +30,12 @@ function drawAxis({ name, from, to, ticks }: Axis, canvas: HTMLCanvasElement, sc
   );
 }
 
-export function keepAxes({ player, viewport, engine }: App, canvas: HTMLCanvasElement): void {
+export function keepAxes(app: App, canvas: HTMLCanvasElement): void {
+  const { player, viewport, engine } = app;
   const group = viewport.overlay.appendChild(svg("g"));
   // Asked at once, so that the question reaches the worker before the next frame does.
   async function show(): Promise<void> {
-    const { drawing } = player.state;
+    const drawing = onCanvas(app);
     const wanted = drawing && viewport.state.axes;
     const axes = wanted ? await engine.call("axes", drawing.frame, drawing.view).catch(() => []) : [];
     if (!viewport.state.axes) axes.length = 0;
@@ -43,10 +45,11 @@ export function keepAxes({ player, viewport, engine }: App, canvas: HTMLCanvasEl
   viewport.watch(({ axes, scale }) => [axes, scale], show);
 }
 
-export function coordinates({ player, viewport, engine }: App): HTMLElement {
+export function coordinates(app: App): HTMLElement {
+  const { player, viewport, engine } = app;
   const element = h("span", { class: "coordinates", hidden: true });
   const show = coalesced(async () => {
-    const [{ drawing }, { hovered }] = [player.state, viewport.state];
+    const [drawing, { hovered }] = [onCanvas(app), viewport.state];
     const asking = drawing && hovered && engine.call("spot", drawing.frame, drawing.view, hovered.x, hovered.y);
     const spot = await asking?.catch(() => undefined);
     element.hidden = !spot;

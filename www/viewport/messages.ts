@@ -3,6 +3,7 @@ import type { App } from "../page/app.ts";
 import { pickFiles } from "../page/files.ts";
 import { button, h, icon } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
+import { onCanvas } from "./on-canvas.ts";
 import { differences } from "./view.ts";
 
 /** Long enough that an animation passing through an empty frame, or a half-typed number, raises no alarm. */
@@ -49,13 +50,14 @@ export function missingPrompt(app: App): HTMLElement {
 }
 
 /** The picture in words, and the reason when it is empty. A playing animation is described from one of its frames. */
-export function account({ player, engine }: App): [description: HTMLElement, empty: HTMLElement] {
+export function account(app: App): [description: HTMLElement, empty: HTMLElement] {
+  const { player, engine } = app;
   const description = h("p", { class: "unseen", id: "picture-description" });
   const empty = h("p", { class: "stage-message empty", "aria-live": "polite" });
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function ask(): Promise<void> {
-    const { drawing, playing, outline } = player.state;
+    const [drawing, { playing, outline }] = [onCanvas(app), player.state];
     if (!drawing) return;
     const answer = await engine.call("account", drawing.frame, drawing.view).catch(() => undefined);
     const now = player.state.drawing;

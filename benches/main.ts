@@ -10,6 +10,8 @@ const GROUPS: Record<string, () => Promise<{ group: Group }>> = {
   three: () => import("./three.ts"),
   gifenc: () => import("./gifenc.ts"),
   imagemagick: () => import("./imagemagick.ts"),
+  povray: () => import("./povray.ts"),
+  scaling: () => import("./scaling.ts"),
   typing: () => import("./typing.ts"),
   help: () => import("./help.ts"),
   download: () => import("./download.ts"),

@@ -13,8 +13,10 @@ export async function race(load: typeof loadScene, scene: Scene, peer: Timed, go
   const ours = await load(scene.source, { files: scene.files });
   const [problem] = ours.diagnostics;
   if (problem) throw new Error(`${scene.name}: ${problem.message}`);
-  const covered = checkSamePicture(scene.name, ours.render(CHECKED_FRAME).data, peer.pixels);
-  const ms = await fastest((turn) => ours.render(turn % FRAMES));
+  const { data } = ours.render(CHECKED_FRAME);
+  const covered = checkSamePicture(scene.name, data, peer.pixels);
+  // Like the peers, we read each frame back into the same array.
+  const ms = await fastest((turn) => ours.render(turn % FRAMES, {}, data));
   ours.free();
   const detail = `${triangles(scene).toLocaleString("en")} triangles over ${Math.round(100 * covered)}%`;
   return { name: scene.name, ours: ms, peer: peer.ms, unit: "ms", goal, detail };

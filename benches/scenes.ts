@@ -119,10 +119,11 @@ export function many(): Model {
   return { name: "many", columns: 20, rows: 20, commands: [drawSphere], meshes: [sphere()], files: {} };
 }
 
-function huge(): Model {
-  const mesh = torus(1000, 500);
-  const commands = [(material: string): string => `mesh ${material} :huge.obj`];
-  return { name: "huge", columns: 1, rows: 1, commands, meshes: [mesh], files: { "huge.obj": asObj(mesh) } };
+/** One mesh file of a torus, with twice `rows` times `columns` triangles. */
+export function ring(name: string, rows: number, columns: number): Model {
+  const mesh = torus(rows, columns);
+  const commands = [(material: string): string => `mesh ${material} :ring.obj`];
+  return { name, columns: 1, rows: 1, commands, meshes: [mesh], files: { "ring.obj": asObj(mesh) } };
 }
 
 export function arrange(model: Model, width: number, height: number, shading: Shading): Scene {
@@ -153,7 +154,7 @@ export function arrange(model: Model, width: number, height: number, shading: Sh
 }
 
 export function* scenes(): Generator<Scene> {
-  for (const make of [few, many, huge]) {
+  for (const make of [few, many, (): Model => ring("huge", 1000, 500)]) {
     const model = make();
     for (const shading of ["flat", "phong"] as const) {
       yield arrange(model, 500, 500, shading);

@@ -1,5 +1,6 @@
 //! Exported files, read back by decoders that are not ours.
 #![cfg(all(feature = "full", not(target_arch = "wasm32")))]
+#![allow(clippy::disallowed_methods, reason = "expected values need not match to the last bit")]
 
 use image::AnimationDecoder;
 use image::codecs::{gif::GifDecoder, png::PngDecoder};

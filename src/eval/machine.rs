@@ -96,6 +96,7 @@ impl<'a> Machine<'a> {
         self.program.symbols.text(name)
     }
 
+    #[inline(always)]
     pub fn variable(&self, name: Name) -> Option<Value> {
         let own = self.call_start.and_then(|start| self.locals[start..].iter().find(|(local, _)| *local == name));
         own.map(|(_, value)| *value).or(self.slots[name.index()].variable)

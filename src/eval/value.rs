@@ -32,6 +32,7 @@ impl Machine<'_> {
             ExprKind::Number(number) => Ok(Value::Number(*number)),
             ExprKind::Color(color) => Ok(Value::Color(*color)),
             ExprKind::Name(name) => self.look_up(*name, expr.span),
+            ExprKind::Call(function, _) if function.is_arithmetic() => self.worked_out(expr).map(Value::Number),
             ExprKind::Call(function, operands) => self.apply(*function, operands),
             _ => fail(expr.span, "this is not a value", "write a number here"),
         }
@@ -65,11 +66,47 @@ impl Machine<'_> {
     }
 
     /// May be infinite or NaN, which only matters if it reaches a command.
+    #[inline(always)]
     fn operand(&mut self, expr: &Expr) -> Ran<f64> {
-        match self.value(expr)? {
-            Value::Number(number) => Ok(number),
-            other => wrong_type(expr.span, "a number", other),
+        match expr.kind {
+            ExprKind::Number(number) => Ok(number),
+            _ => self.worked_out(expr),
         }
+    }
+
+    /// Nearly every expression is arithmetic on variables, which takes a short way that knows only numbers.
+    fn worked_out(&mut self, expr: &Expr) -> Ran<f64> {
+        match &expr.kind {
+            ExprKind::Name(name) if let Some(Value::Number(number)) = self.variable(*name) => Ok(number),
+            ExprKind::Call(function, operands) if function.is_arithmetic() => {
+                self.work += 1;
+                let first = operands.first().map_or(Ok(0.0), |first| self.operand(first))?;
+                let second = operands.get(1).map_or(Ok(0.0), |second| self.operand(second))?;
+                Ok(match function {
+                    Function::Add => first + second,
+                    Function::Subtract => first - second,
+                    Function::Multiply => first * second,
+                    Function::Divide => first / second,
+                    _ => {
+                        let [third, fourth] = self.operands(operands.get(2..).unwrap_or_default())?;
+                        self.calculate(*function, [first, second, third, fourth], operands.len())
+                    }
+                })
+            }
+            _ => match self.value(expr)? {
+                Value::Number(number) => Ok(number),
+                other => wrong_type(expr.span, "a number", other),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn operands<const N: usize>(&mut self, operands: &[Expr]) -> Ran<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for (number, operand) in numbers.iter_mut().zip(operands) {
+            *number = self.operand(operand)?;
+        }
+        Ok(numbers)
     }
 
     fn apply(&mut self, function: Function, operands: &[Expr]) -> Ran<Value> {
@@ -96,17 +133,13 @@ impl Machine<'_> {
             }
             _ => {}
         }
-        let mut numbers = [0.0; 4];
-        for (number, operand) in numbers.iter_mut().zip(operands) {
-            *number = self.operand(operand)?;
-        }
+        let numbers: [f64; 4] = self.operands(operands)?;
         let [a, b, c] = [numbers[0] as f32, numbers[1] as f32, numbers[2] as f32];
         let rgb = match function {
             Function::Rgb => Vec3::new(a, b, c) / 255.0,
             Function::Hsv => color::from_hsv(a, b, c),
             Function::Cmy => 1.0 - Vec3::new(a, b, c),
-            Function::Yiq => color::from_yiq(a, b, c),
-            _ => return Ok(Value::Number(self.calculate(function, numbers, operands.len()))),
+            _ => color::from_yiq(a, b, c),
         };
         Ok(Value::Color(rgb.extend(if operands.len() == 4 { numbers[3] as f32 } else { 1.0 })))
     }
@@ -121,10 +154,6 @@ impl Machine<'_> {
             Function::Greater => (a > b).into(),
             Function::AtLeast => (a >= b).into(),
             Function::Not => (a == 0.0).into(),
-            Function::Add => a + b,
-            Function::Subtract => a - b,
-            Function::Multiply => a * b,
-            Function::Divide => a / b,
             // Takes the sign of b, so that patterns carry on through zero.
             Function::Remainder => a - b * (a / b).floor(),
             Function::Negate => -a,
@@ -155,21 +184,12 @@ impl Machine<'_> {
                 low + (high - low)
                     * noise::scramble(self.seed.wrapping_mul(0x100_0000_01b3).wrapping_add(self.randoms_drawn))
             }
-            Function::Or
-            | Function::And
-            | Function::Mix
-            | Function::Choose
-            | Function::Rgb
-            | Function::Hsv
-            | Function::Cmy
-            | Function::Yiq => {
-                unreachable!("`apply` handles these")
-            }
+            _ => unreachable!("`worked_out` and `apply` handle the rest"),
         }
     }
 
     pub fn number(&mut self, expr: &Expr) -> Ran<f64> {
-        match expr.literal().map_or_else(|| self.operand(expr), Ok)? {
+        match self.operand(expr)? {
             number if number.abs() <= 1e30 => {
                 self.numbers_seen.iter_mut().filter(|seen| seen.len() < 32).for_each(|seen| seen.push(number));
                 Ok(number)

@@ -5,7 +5,6 @@ use super::{Image, Pixel};
 use crate::math::noise;
 use glam::{DVec3, Vec2, Vec3};
 use std::rc::Rc;
-use wide::{f32x4, i32x4};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Filter {
@@ -75,27 +74,25 @@ impl Texture {
     }
 
     /// The colour at `uv`, for a pixel whose neighbours across and down are `steps` away in texture coordinates.
+    #[inline]
     pub fn sample(&self, sampler: Sampler, uv: Vec2, steps: [Vec2; 2]) -> Color {
         let image = self.image();
         let size = Vec2::new(image.width as f32, image.height as f32);
         let texels_squared = (steps[0] * size).length_squared().max((steps[1] * size).length_squared());
-        let channels = match sampler.filter {
+        color::from_pixel(match sampler.filter {
             Filter::Nearest => {
-                let at = to_texels(image, uv, sampler.clamp);
-                unpack(
-                    image.pixels[(at.y as u32).min(image.height - 1) as usize * image.width as usize
-                        + (at.x as u32).min(image.width - 1) as usize],
-                )
+                let [x, y] = to_texels(image, uv, sampler.clamp);
+                image.pixels[((y >> 8).min(image.height - 1) * image.width + (x >> 8).min(image.width - 1)) as usize]
             }
             Filter::Mipmap if texels_squared > 1.0 => {
                 // A float's bits are close to its logarithm, which is all that choosing a level needs.
-                let level = (texels_squared.to_bits() - 1_f32.to_bits()) as f32 / (1 << 24) as f32;
-                let at = |level: usize| bilinear(&self.levels[level.min(self.levels.len() - 1)], uv, sampler.clamp);
-                lerp(at(level as usize), at(level as usize + 1), level - (level as u32) as f32)
+                let level = (texels_squared.to_bits() - 1_f32.to_bits()) >> 16;
+                let at =
+                    |level: u32| bilinear(&self.levels[(level as usize).min(self.levels.len() - 1)], uv, sampler.clamp);
+                color::blend(at(level >> 8), at((level >> 8) + 1), level & 255)
             }
             _ => bilinear(image, uv, sampler.clamp),
-        };
-        Color::from_array((channels * (1.0 / 255.0)).to_array())
+        })
     }
 
     /// The colour of a panorama in a direction.
@@ -108,37 +105,35 @@ impl Texture {
     }
 }
 
-fn unpack(pixel: Pixel) -> f32x4 {
-    let masked = i32x4::from_array([pixel, pixel, pixel, pixel >> 8].map(|lane| lane as i32))
-        & i32x4::from_array([0xff, 0xff00, 0xff_0000, 0xff_0000]);
-    f32x4::from_i32x4(masked) * f32x4::from_array([1.0, 1.0 / 256.0, 1.0 / 65536.0, 1.0 / 65536.0])
-}
-
-fn lerp(a: f32x4, b: f32x4, t: f32) -> f32x4 {
-    a + (b - a) * t
-}
-
-/// The place in the image, measured in pixels from its top left.
-fn to_texels(image: &Image, uv: Vec2, clamp: bool) -> Vec2 {
+/// The place in the image, in 256ths of a pixel from its top left.
+#[inline(always)]
+fn to_texels(image: &Image, uv: Vec2, clamp: bool) -> [u32; 2] {
     let inside = |t: f32| if clamp { t.clamp(0.0, 1.0) } else { t - t.floor() };
-    Vec2::new(inside(uv.x) * image.width as f32, (1.0 - inside(uv.y)) * image.height as f32)
+    // A float of 2²³ or more has no bits left for a fraction, so its low bits are the whole number.
+    let fixed = |t: f32, size: u32| {
+        ((t * (256 * size).cast_signed() as f32 + 8_388_608.0).to_bits() & 0x3f_ffff).min(256 * size)
+    };
+    [fixed(inside(uv.x), image.width), fixed(1.0 - inside(uv.y), image.height)]
 }
 
-fn bilinear(image: &Image, uv: Vec2, clamp: bool) -> f32x4 {
-    let at = to_texels(image, uv, clamp) + 0.5;
-    let neighbours = |at: f32, size: u32| {
-        let next = (at as u32).min(size);
+#[inline(always)]
+fn bilinear(image: &Image, uv: Vec2, clamp: bool) -> Pixel {
+    let [x, y] = to_texels(image, uv, clamp);
+    // The pixels whose centres are on either side, and how far it is from the first to the second.
+    let neighbours = |at: u32, size: u32| {
+        let next = (at + 128) >> 8;
         let (before, after) = if clamp { (0, size - 1) } else { (size - 1, 0) };
-        (if next == 0 { before } else { next - 1 }, if next == size { after } else { next }, at - next as f32)
+        (if next == 0 { before } else { next - 1 }, if next == size { after } else { next }, (at + 128) & 255)
     };
-    let (left, right, across) = neighbours(at.x, image.width);
-    let (top, bottom, down) = neighbours(at.y, image.height);
-    let texel = |x: u32, y: u32| unpack(image.pixels[(y * image.width + x) as usize]);
-    lerp(
-        lerp(texel(left, top), texel(right, top), across),
-        lerp(texel(left, bottom), texel(right, bottom), across),
-        down,
-    )
+    let ((left, right, across), (top, bottom, down)) = (neighbours(x, image.width), neighbours(y, image.height));
+    let row = |y: u32| {
+        color::blend(
+            image.pixels[(y * image.width + left) as usize],
+            image.pixels[(y * image.width + right) as usize],
+            across,
+        )
+    };
+    color::blend(row(top), row(bottom), down)
 }
 
 fn halved(image: &Image) -> Image {
@@ -147,7 +142,7 @@ fn halved(image: &Image) -> Image {
     for y in 0..height {
         for x in 0..width {
             let uv = Vec2::new((x as f32 + 0.5) / width as f32, 1.0 - (y as f32 + 0.5) / height as f32);
-            pixels.push(super::pixel((bilinear(image, uv, true) + 0.5).to_array().map(|channel| channel as u8)));
+            pixels.push(bilinear(image, uv, true));
         }
     }
     Image { width, height, pixels }

@@ -55,6 +55,14 @@ functions! {
     Yiq "yiq" ("luma, i, q, [alpha]", 3..=4) "A colour from NTSC television's brightness (0 to 1) and two chroma axes.";
 }
 
+impl Function {
+    /// Whether it always works out all of its operands as numbers, and gives a number.
+    pub fn is_arithmetic(self) -> bool {
+        use Function::{And, Choose, Cmy, Hsv, Mix, Or, Rgb, Yiq};
+        !matches!(self, And | Or | Choose | Mix | Rgb | Hsv | Cmy | Yiq)
+    }
+}
+
 /// The infix operators, each with how tightly it binds.
 pub const OPERATORS: &[(&str, u8, Function)] = &[
     ("or", 1, Function::Or),

@@ -3,7 +3,7 @@
 
 use glam::{DMat3, DVec4, Vec3};
 use std::ops::{Add, Mul, Neg, Sub};
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 #[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 pub struct Vec3x4 {
@@ -130,6 +130,12 @@ impl Mat3x4 {
 pub fn round(value: f32x4) -> f32x4 {
     const NO_FRACTION: f32 = 12_582_912.0;
     (value + NO_FRACTION) - NO_FRACTION
+}
+
+/// Whole numbers from 0 to 65,535 as integers, by the same trick. A conversion would first check their range.
+#[inline(always)]
+pub fn whole(value: f32x4) -> u32x4 {
+    (value + 8_388_608.0).to_bits() & u32x4::splat(0xffff)
 }
 
 /// Makes sure that a value is worked out here, once. Browsers' compilers move arithmetic down to where it is used,

@@ -209,7 +209,7 @@ impl Region for Spill<'_, '_> {
     fn fill(&mut self, y: i32, left: i32, right: i32, _: usize) {
         for offset in self.pen.canvas.offset(left, y)..self.pen.canvas.offset(right, y) {
             self.pen.stamps.mark(offset);
-            self.pen.mix(offset, self.pen.color);
+            self.pen.mix(offset);
         }
     }
 }

@@ -103,38 +103,51 @@ impl<'a> Pen<'a> {
         depth * self.set_back[0] + self.set_back[1]
     }
 
-    /// Lays `color` on a sample with no depth test.
-    pub fn mix(&mut self, offset: usize, color: Color) {
+    /// Lays `color`, whose bytes are `pixel`, on a sample with no depth test.
+    #[inline(always)]
+    fn lay(&mut self, offset: usize, color: Color, pixel: Pixel) {
         let under = &mut self.canvas.color[offset];
-        *under = match color::to_pixel(color) {
-            pixel if self.xor => *under ^ if color.w >= self.color.w / 2.0 { pixel & 0x00ff_ffff } else { 0 },
-            pixel if color.w >= 1.0 => pixel,
-            _ => color::to_pixel(color::over(color, color::from_pixel(*under))),
+        *under = if self.xor {
+            *under ^ if color.w >= self.color.w / 2.0 { pixel & 0x00ff_ffff } else { 0 }
+        } else if *under >> 24 == 255 {
+            // The usual case, an opaque picture, needs no division.
+            color::blend(*under, pixel | 0xff00_0000, (pixel >> 24) + (pixel >> 31))
+        } else {
+            color::to_pixel(color::over(color, color::from_pixel(*under)))
         };
+    }
+
+    /// Lays the pen's colour on a sample with no depth test.
+    #[inline(always)]
+    pub fn mix(&mut self, offset: usize) {
+        self.lay(offset, self.color, self.pixel);
     }
 
     /// For shapes that visit each sample once and vary their colour. What is not opaque hides nothing.
     pub fn dab(&mut self, x: i32, y: i32, depth: f32, color: Color) {
         let offset = self.canvas.offset(x, y);
         if depth >= self.canvas.depth[offset] {
-            self.mix(offset, color);
+            self.lay(offset, color, color::to_pixel(color));
             if color.w >= 1.0 && !self.xor {
                 self.canvas.depth[offset] = self.recorded(depth);
             }
         }
     }
 
-    #[inline]
-    pub fn plot(&mut self, x: i32, y: i32, depth: &Depth) {
-        if !self.scissor.contains(x, y) {
-            return;
-        }
-        let (offset, depth) = (self.canvas.offset(x, y), depth.at(x, y));
+    #[inline(always)]
+    fn paint(&mut self, offset: usize, depth: f32) {
         if depth < self.canvas.depth[offset] {
         } else if self.replaces {
             (self.canvas.color[offset], self.canvas.depth[offset]) = (self.pixel, self.recorded(depth));
         } else if self.stamps.mark(offset) {
-            self.mix(offset, self.color);
+            self.mix(offset);
+        }
+    }
+
+    #[inline(always)]
+    pub fn plot(&mut self, x: i32, y: i32, depth: &Depth) {
+        if self.scissor.contains(x, y) {
+            self.paint(self.canvas.offset(x, y), depth.at(x, y));
         }
     }
 
@@ -152,21 +165,8 @@ impl<'a> Pen<'a> {
             for (color, nearest) in self.canvas.color[samples.clone()].iter_mut().zip(&mut self.canvas.depth[samples]) {
                 (*color, *nearest) = if depth >= *nearest { (pixel, recorded) } else { (*color, *nearest) };
             }
-        } else if self.replaces {
-            (left..right).for_each(|x| self.plot(x, y, depth));
         } else {
-            // Neighbours mostly have one colour, and then blend to one result.
-            let mut last = None;
-            for (x, offset) in (left..).zip(samples) {
-                if depth.at(x, y) >= self.canvas.depth[offset] && self.stamps.mark(offset) {
-                    let under = self.canvas.color[offset];
-                    match last {
-                        Some((same, blended)) if same == under => self.canvas.color[offset] = blended,
-                        _ => self.mix(offset, self.color),
-                    }
-                    last = Some((under, self.canvas.color[offset]));
-                }
-            }
+            (left..).zip(samples).for_each(|(x, offset)| self.paint(offset, depth.at(x, y)));
         }
     }
 }

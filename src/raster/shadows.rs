@@ -4,11 +4,11 @@ use super::pipeline::{Pass, Scratch};
 use super::shaders::FlatShader;
 use crate::image::canvas::Canvas;
 use crate::math::Rect;
-use crate::math::lanes::{Row, Vec3x4, set_lanes};
+use crate::math::lanes::{Row, Vec3x4, round, whole};
 use crate::scene::{Camera, CameraSetup, Fit, Layer, Lens, Light, LookAt, Orbit, Placed, Projection};
 use crate::shade::Visibility;
 use glam::{DVec2, DVec3};
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 /// The most samples in all the buffers of a layer.
 const BUDGET: usize = 24 << 20;
@@ -168,30 +168,42 @@ fn cast(placed: &Placed, camera: &Camera, canvas: &mut Canvas, scratch: &mut Scr
 }
 
 impl ShadowMap {
-    /// The share of the 3 by 3 texels around (x, y) from which `depth` can be seen, weighted toward the middle.
-    fn lit_share(&self, x: f32, y: f32, depth: f32) -> f32 {
-        let weights = |at: f32| {
-            let t = at - (at as u32) as f32;
-            [(1.0 - t) * (1.0 - t) / 2.0, 0.5 + t * (1.0 - t), t * t / 2.0, 0.0]
-        };
-        let (first, depth) = ((y as usize - 1) * self.side as usize + x as usize - 1, f32x4::splat(depth));
-        let mut shaded = f32x4::ZERO;
-        for (row, weight) in weights(y).into_iter().take(3).enumerate() {
-            let four = |values: &[f32]| {
+    /// The share of the 3 by 3 texels around each point from which it can be seen, weighted toward the middle.
+    #[inline(always)]
+    fn lit_share(&self, at: Vec3x4, lanes: f32x4) -> f32x4 {
+        let [x, y] = [lanes.select(at.x, f32x4::splat(1.5)) - 0.5, lanes.select(at.y, f32x4::splat(1.5)) - 0.5];
+        let (column, row) = (round(x), round(y));
+        let firsts = (whole(row - 1.0) * u32x4::splat(self.side) + whole(column - 1.0)).to_array();
+        // One row of three texels for each point, turned so that each register holds one column.
+        let taps = |values: &[f32], row: u32| {
+            let of = |lane: usize| {
                 f32x4::from_array(
-                    *values[first + row * self.side as usize..].first_chunk().expect("the canvas is padded"),
+                    *values[(firsts[lane] + row * self.side) as usize..].first_chunk().expect("the canvas is padded"),
                 )
             };
-            let mut blocked = four(&self.depth).simd_gt(depth) & f32x4::ONE;
+            f32x4::transpose([of(0), of(1), of(2), of(3)])
+        };
+        let weights = |off_centre: f32x4| {
+            [
+                (0.5 - off_centre) * (0.5 - off_centre) * 0.5,
+                0.75 - off_centre * off_centre,
+                (off_centre + 0.5) * (off_centre + 0.5) * 0.5,
+            ]
+        };
+        let (across, down, mut shaded) = (weights(x - column), weights(y - row), f32x4::ZERO);
+        for (row, weight) in (0..3).zip(down) {
+            let depths = taps(&self.depth, row);
+            let blocks = |depth: f32x4| depth.simd_gt(at.z) & f32x4::ONE;
+            let mut blocked = [blocks(depths[0]), blocks(depths[1]), blocks(depths[2])];
             if let Some(veil) = &self.veil {
-                blocked = blocked.fast_max(
-                    four(&veil.depth).simd_gt(depth) & (f32x4::ONE - four(bytemuck::cast_slice(&veil.color))),
-                );
+                let (depths, through) = (taps(&veil.depth, row), taps(bytemuck::cast_slice(&veil.color), row));
+                (0..3).for_each(|column| {
+                    blocked[column] = blocked[column].fast_max(depths[column].simd_gt(at.z) & (1.0 - through[column]))
+                });
             }
-            shaded += blocked * weight;
+            shaded += (blocked[0] * across[0] + blocked[1] * across[1] + blocked[2] * across[2]) * weight;
         }
-        let [a, b, c, _] = (shaded * f32x4::from_array(weights(x))).to_array();
-        (1.0 - (a + b + c)).max(0.0)
+        (1.0 - shaded).fast_max(f32x4::ZERO)
     }
 }
 
@@ -199,25 +211,24 @@ impl Visibility for ShadowMaps {
     fn share(&self, light: usize, position: Vec3x4, normal: Vec3x4, to_light: Vec3x4) -> f32x4 {
         // A surface that faces away from the light is in its own shadow.
         let facing = normal.dot(to_light);
-        let mut shares = (facing.simd_gt(f32x4::ZERO) & f32x4::ONE).to_array();
-        let mut wanted = facing.simd_gt(f32x4::ZERO).to_bitmask();
+        let mut wanted = facing.simd_gt(f32x4::ZERO);
+        let (mut shares, slant) = (wanted & f32x4::ONE, (f32x4::ONE - facing * facing).abs().sqrt());
+        let lift = normal * (slant * LIFT) + to_light;
         for map in self.of_light.get(light).into_iter().flatten() {
-            if wanted == 0 {
+            if wanted.to_bitmask() == 0 {
                 break;
             }
             let [x, y, depth, w] = &map.rows;
-            let texel = w.at(position) * map.texel;
-            let slant = (f32x4::ONE - facing * facing).abs().sqrt();
-            let lifted = position + (normal * (slant * LIFT) + to_light) * texel;
+            let lifted = position + lift * (w.at(position) * map.texel);
             let per_w = f32x4::ONE / w.at(lifted);
             let at = Vec3x4 { x: x.at(lifted), y: y.at(lifted), z: depth.at(lifted) } * per_w;
-            let inside = |at: f32x4| at.simd_ge(1.0) & at.simd_lt(map.side as f32 - 1.0);
-            let found = wanted & (inside(at.x) & inside(at.y) & per_w.simd_gt(0.0)).to_bitmask();
-            for lane in set_lanes(found) {
-                shares[lane] = map.lit_share(at.x.as_array()[lane], at.y.as_array()[lane], at.z.as_array()[lane]);
+            let inside = |at: f32x4| at.simd_gt(1.0) & at.simd_lt(map.side as f32 - 1.0);
+            let found = wanted & inside(at.x) & inside(at.y) & per_w.simd_gt(0.0);
+            if found.to_bitmask() != 0 {
+                shares = found.select(map.lit_share(at, found), shares);
+                wanted &= !found;
             }
-            wanted &= !found;
         }
-        shares.into()
+        shares
     }
 }

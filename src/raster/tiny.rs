@@ -8,7 +8,7 @@ use super::setup::Setup;
 use super::shaders::{Fragments, Shader};
 use super::spans::BATCH;
 use crate::math::Rect;
-use crate::math::lanes::{Vec3x4, settled};
+use crate::math::lanes::{Vec3x4, settled, whole};
 use bytemuck::Zeroable;
 use wide::{f32x4, u32x4};
 
@@ -67,12 +67,6 @@ static INSIDE_LANES: ([[u32; 4]; 16], [u8; 16]) = {
     }
     (lanes, counts)
 };
-
-/// The bits of whole numbers from 0 to 65,535.
-#[inline(always)]
-fn whole(value: f32x4) -> u32x4 {
-    (value + 8_388_608.0).to_bits() & u32x4::splat(0xffff)
-}
 
 impl Queue {
     pub fn is_nearly_full(&self) -> bool {

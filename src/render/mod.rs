@@ -87,7 +87,8 @@ impl Renderer {
 #[cfg(feature = "full")]
 fn wanted_samples(scene: &Scene) -> crate::math::Rect {
     let mut wanted = crate::math::Rect::of_size(scene.width, scene.height);
-    if !scene.has_flood() {
+    // A palette or a range of depths is taken from the whole picture.
+    if !scene.has_flood() && scene.notes.as_ref().is_none_or(|notes| !notes.settings.needs_own_pass()) {
         [wanted.top, wanted.bottom] = [scene.rows.start, scene.rows.end].map(|row| row.min(scene.height) as i32);
     }
     wanted.scaled(scene.antialias)

@@ -27,6 +27,17 @@ impl Session {
         Ok(Picture { width: image.width, height: image.height, data }.into_ts()?)
     }
 
+    /// Saves making a new array for each frame, which for a large picture takes as long as drawing it.
+    #[wasm_bindgen(js_name = pixelsInto)]
+    pub fn pixels_into(&mut self, frame: u32, view: Ts<View>, into: Uint8ClampedArray) -> Result<Ts<Picture>, JsError> {
+        let image = self.engine.render(frame, &view.to_rust()?);
+        if into.length() as usize != image.rgba().len() {
+            return Err(JsError::new(&format!("this picture needs an array of {} bytes", image.rgba().len())));
+        }
+        into.copy_from(image.rgba());
+        Ok(Picture { width: image.width, height: image.height, data: into.into() }.into_ts()?)
+    }
+
     #[wasm_bindgen(js_name = exportPicture)]
     pub fn export_picture(&mut self, format: Ts<Format>, frame: u32, view: Ts<View>) -> Result<Vec<u8>, JsError> {
         Ok(export::picture(self.engine.render(frame, &view.to_rust()?), format.to_rust()?))

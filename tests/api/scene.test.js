@@ -73,3 +73,11 @@ test("the example in the manual runs", async () => {
   const { scene, data } = await import(`data:text/javascript,${encodeURIComponent(module)}`);
   assert.deepEqual([scene.frames, scene.diagnostics, data.includes(143)], [10, [], true]);
 });
+
+test("a frame can be drawn into an array of the right size", async () => {
+  const scene = await loadScene(MOVING_BOX);
+  const { data } = scene.render(0);
+  assert.equal(scene.render(2, {}, data).data, data);
+  assert.deepEqual(data, scene.render(2).data);
+  assert.throws(() => scene.render(0, {}, new Uint8ClampedArray(4)), /needs an array of/);
+});

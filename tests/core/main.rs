@@ -1,18 +1,22 @@
 //! The language and the renderers. Expected values are worked out by hand, with the working beside them.
 #![cfg(all(feature = "full", not(target_arch = "wasm32")))]
+#![allow(clippy::disallowed_methods, reason = "expected values need not match to the last bit")]
 
 mod animation;
 mod cameras;
+mod compare;
 mod course;
 mod diagnostics;
 mod drawing;
 mod gallery;
 mod geometry;
+mod inspect;
 mod lighting;
 mod limits;
 mod manual;
 mod programs;
 mod raster;
 mod scenes;
+mod student;
 mod support;
 mod trace;

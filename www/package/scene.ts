@@ -37,9 +37,11 @@ export class Scene {
     return this.#session.diagnostics();
   }
 
-  /** The RGBA pixels of a frame, from the top row down. They are the caller's to keep. */
-  render(frame = 0, view: core.View = {}): core.Picture {
-    return this.#session.pixels(this.#checked(frame), view);
+  /** The RGBA pixels of a frame, from the top row down. They go `into` an array of the right size, or a new one. */
+  render(frame = 0, view: core.View = {}, into?: Uint8ClampedArray): core.Picture {
+    return into
+      ? this.#session.pixelsInto(this.#checked(frame), view, into)
+      : this.#session.pixels(this.#checked(frame), view);
   }
 
   /** One frame as the bytes of a file. */

@@ -53,7 +53,10 @@ impl<'a> Node<'a> {
     /// An axis, then an angle in radians.
     pub fn rotation(&self, field: &str) -> Quat {
         let axis = self.vector(field, Vec3::Z).try_normalize();
-        axis.zip(self.numbers(field).get(3)).map_or(Quat::IDENTITY, |(axis, &angle)| Quat::from_axis_angle(axis, angle))
+        axis.zip(self.numbers(field).get(3)).map_or(Quat::IDENTITY, |(axis, &angle)| {
+            let (sin, cos) = libm::sincosf(angle / 2.0);
+            Quat::from_vec4((axis * sin).extend(cos))
+        })
     }
 
     /// How many values it holds.

@@ -1,15 +1,16 @@
 //! Compares a student's own picture with ours, and names what went wrong by making each usual mistake in turn.
 
+mod light;
+mod likeness;
+
 use super::{reports, with_items};
 use crate::files::Files;
 use crate::image::{Image, color, pixel};
 use crate::render::Renderer;
 use crate::scene::{Inspection, Mistake, Notes, Scene, Shape};
 use crate::{Engine, View};
-use glam::Vec3;
+use likeness::{Ranges, Score};
 
-/// A level is near enough if it is this close to the range around the same place in the other picture.
-const SLACK: u8 = 8;
 const COMMON_STEPS: [u16; 9] = [20, 10, 30, 50, 15, 25, 40, 12, 60];
 const EXPONENTS: [u32; 11] = [1, 2, 3, 5, 6, 8, 10, 12, 16, 20, 32];
 
@@ -35,38 +36,6 @@ pub struct Comparison {
     pub difference: Image,
 }
 
-/// How one picture of ours measures up.
-#[derive(Clone, Copy)]
-struct Score {
-    different: usize,
-    drawn: usize,
-}
-
-impl Score {
-    /// A scanline fill paints a fringe that ours does not, so a few strays prove nothing.
-    fn passes(self) -> bool {
-        self.different <= 160 + self.drawn / 100
-    }
-}
-
-/// For each byte of a picture, the least and the greatest in the 3 by 3 pixels around it, widened by the slack.
-fn ranges(image: &Image) -> [Vec<u8>; 2] {
-    let row = 4 * image.width as usize;
-    let spread = |bytes: &[u8], step: usize, pick: fn(u8, u8) -> u8| {
-        let (mut out, step) = (bytes.to_vec(), step.min(bytes.len()));
-        out[step..].iter_mut().zip(bytes).for_each(|(out, before)| *out = pick(*out, *before));
-        out.iter_mut().zip(&bytes[step..]).for_each(|(out, after)| *out = pick(*out, *after));
-        out
-    };
-    let [mut low, mut high] = [
-        spread(&spread(image.rgba(), 4, u8::min), row, u8::min),
-        spread(&spread(image.rgba(), 4, u8::max), row, u8::max),
-    ];
-    low.iter_mut().for_each(|level| *level = level.saturating_sub(SLACK));
-    high.iter_mut().for_each(|level| *level = level.saturating_add(SLACK));
-    [low, high]
-}
-
 /// One way of drawing the script.
 #[derive(Clone, Copy)]
 struct Guess {
@@ -81,7 +50,7 @@ struct Judge<'a, F: Files> {
     frame: u32,
     view: View,
     theirs: &'a Image,
-    their_ranges: [Vec<u8>; 2],
+    their_ranges: Ranges<'a>,
     is_white: bool,
     renderer: Renderer,
 }
@@ -150,23 +119,8 @@ impl<F: Files> Judge<'_, F> {
         image
     }
 
-    /// Calls `mark` with each pixel that differs.
-    fn score(&self, ours: &Image, background: u32, mut mark: impl FnMut(usize)) -> Score {
-        let our_ranges = ranges(ours);
-        let is_within = |sample: u32, at: usize, [low, high]: &[Vec<u8>; 2]| {
-            (0..3).all(|channel| {
-                (low[4 * at + channel]..=high[4 * at + channel]).contains(&sample.to_le_bytes()[channel])
-            })
-        };
-        let mut score = Score { different: 0, drawn: 0 };
-        for (at, (our, their)) in ours.pixels.iter().zip(&self.theirs.pixels).enumerate() {
-            score.drawn += usize::from(*our != background || *their != background);
-            if our != their && !(is_within(*our, at, &self.their_ranges) && is_within(*their, at, &our_ranges)) {
-                score.different += 1;
-                mark(at);
-            }
-        }
-        score
+    fn score(&self, ours: &Image, background: u32, mark: impl FnMut(usize)) -> Score {
+        Score::of(&Ranges::of(ours), &self.their_ranges, background, mark)
     }
 
     fn paper(&self, scene: &Scene) -> u32 {
@@ -193,54 +147,19 @@ impl<F: Files> Judge<'_, F> {
         best
     }
 
-    /// Nudges the first light's direction and colour and the ambient light for as long as that helps.
+    /// The light that best explains their picture, in words, and how well it does.
     fn fit_light(&mut self, guess: Guess) -> Option<(Score, String)> {
         let mut scene = self.scene(guess);
-        let first = *scene.lights.first()?;
-        let ambient = scene.layers().flat_map(|layer| layer.surfaces()).next()?.instance.ambient;
-        let mut values = [first.vector, first.color / 255.0, ambient / 100.0];
-        let mut error_with = |judge: &mut Self, [vector, color, ambient]: [Vec3; 3]| {
-            (scene.lights[0].vector, scene.lights[0].color) =
-                (if first.is_point { vector } else { vector.normalize_or_zero() }, color * 255.0);
-            for item in &mut scene.items {
-                if let Shape::Instance(instance) = &mut item.shape {
-                    instance.ambient = ambient * 100.0;
-                }
-            }
-            let image = judge.draw(&scene, guess);
-            (image.rgba().iter().zip(judge.theirs.rgba()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum::<u64>(), image)
-        };
-        // A light from the wrong side lights nothing, and no small nudge would help, so start from the best of a few.
-        let mirrored = (0..8).map(|signs| {
-            first.vector * Vec3::from_array([1, 2, 4].map(|bit| if signs & bit == 0 { 1.0 } else { -1.0 }))
-        });
-        values[0] =
-            mirrored.chain([Vec3::Z]).min_by_key(|vector| error_with(self, [*vector, values[1], values[2]]).0)?;
-        let (mut best, mut nudge) = (error_with(self, values), 0.4);
-        for _ in 0..24 {
-            let before = best.0;
-            for (part, way) in (0..3).flat_map(|part| {
-                [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ONE].into_iter().flat_map(move |way| [(part, way), (part, -way)])
-            }) {
-                let mut tried = values;
-                tried[part] += way * nudge;
-                let outcome = error_with(self, tried);
-                if outcome.0 < best.0 {
-                    (best, values) = (outcome, tried);
-                }
-            }
-            nudge /= if best.0 + before / 50 >= before { 2.0 } else { 1.0 };
-            if nudge < 0.02 {
-                break;
-            }
+        // Darkness would explain any missing shape.
+        let paper = self.paper(&scene);
+        let covered = |image: &Image| image.pixels.iter().filter(|sample| **sample != paper).count();
+        if covered(self.theirs) * 2 < covered(&self.draw(&scene, guess)) {
+            return None;
         }
-        let [toward, color, ambient] =
-            [values[0].normalize_or_zero() * 100.0, values[1] * 255.0, values[2] * 100.0].map(|v| v.round().as_ivec3());
-        let toward = toward.as_dvec3() / 100.0;
-        Some((
-            self.score(&best.1, self.paper(&scene), |_| {}),
-            format!("It looks like a light toward {toward} of colour {color}, with ambient light {ambient}."),
-        ))
+        let fitted = light::fit(&scene, self.theirs)?;
+        fitted.apply(&mut scene);
+        let image = self.draw(&scene, guess);
+        Some((self.score(&image, paper, |_| {}), fitted.to_string()))
     }
 
     /// The mistake that explains their picture, and any detail to add.
@@ -344,8 +263,15 @@ pub fn compare<F: Files>(engine: &mut Engine<F>, frame: u32, view: &View, theirs
     let (white, our_white) = (count(!0), engine.draw(&plain).pixels.iter().filter(|sample| **sample == !0).count());
     let is_white = plain.background == color::Color::W
         && white.saturating_sub(our_white) > count(pixel([0, 0, 0, 255])).max(theirs.pixels.len() / 50);
-    let mut judge =
-        Judge { engine, frame, view, theirs, their_ranges: ranges(theirs), is_white, renderer: Renderer::default() };
+    let mut judge = Judge {
+        engine,
+        frame,
+        view,
+        theirs,
+        their_ranges: Ranges::of(theirs),
+        is_white,
+        renderer: Renderer::default(),
+    };
 
     let usual = judge.try_guess(Guess { mistake: None, variant: 0, steps: None });
     let honest = Some(judge.try_steps(usual))

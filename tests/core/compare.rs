@@ -1,0 +1,128 @@
+use crate::student::Student;
+use crate::support::*;
+use mdl_playground::image::Image;
+use mdl_playground::inspect::compare::{Verdict, compare};
+use mdl_playground::scene::Mistake::{self, *};
+use mdl_playground::{Engine, View, import};
+use std::path::PathBuf;
+
+const MISTAKES: [Mistake; 11] = [
+    FlippedY,
+    SwappedChannels,
+    SwappedBoxSides,
+    NoZBuffer,
+    ReversedCulling,
+    ReversedWinding,
+    MissingCulling,
+    WrongOrder,
+    Radians,
+    DifferentLight,
+    DifferentExponent,
+];
+const SCENE: &str = "constants warm .3 .8 .5  .2 .4 .5  .1 .1 .5\nmove 230 270 0\nrotate x 25\nsphere warm -60 60 60 80\nrotate y 30\nbox -30 20 40 190 90 120\ntorus warm 0 -60 0 25 150";
+
+fn verdict(engine: &mut Engine, frame: u32, theirs: &Image) -> Verdict {
+    compare(engine, frame, &View::default(), theirs).verdict
+}
+
+fn judge(source: &str, student: Student) -> Verdict {
+    let mut engine = engine(source);
+    let theirs = student.render(&engine, 0).unwrap();
+    verdict(&mut engine, 0, &theirs)
+}
+
+#[test]
+fn honest_differences_are_forgiven() {
+    assert!(judge(SCENE, Student::CAREFUL).matches);
+    let found = judge(SCENE, Student { steps: 20, paper: 255, ..Student::CAREFUL });
+    assert!(found.matches && found.forgiven.join(", ").contains("a white background, 20 steps"), "{found:?}");
+}
+
+#[test]
+fn each_planted_mistake_is_named() {
+    for mistake in MISTAKES.into_iter().filter(|mistake| *mistake != MissingCulling) {
+        let found = judge(SCENE, Student { mistake: Some(mistake), ..Student::CAREFUL });
+        assert_eq!((found.matches, found.mistake), (false, Some(mistake)), "{found:?}");
+    }
+    // A z-buffer hides back faces anyway, unless the solid is inside out.
+    assert_eq!(
+        judge(
+            &format!("{SCENE}\nbox 150 200 0 -120 100 100"),
+            Student { mistake: Some(MissingCulling), ..Student::CAREFUL }
+        )
+        .mistake,
+        Some(MissingCulling)
+    );
+    assert_eq!(judge(SCENE, Student { mistake: Some(FlippedY), steps: 20, paper: 255 }).mistake, Some(FlippedY));
+}
+
+#[test]
+fn an_unrelated_picture_is_blamed_on_nothing() {
+    for other in
+        [SCENE.replace("230 270", "280 240"), SCENE.replace("torus", "// torus"), String::new(), "size 400 400".into()]
+    {
+        let found = verdict(&mut engine(SCENE), 0, &picture(&other));
+        assert_eq!((found.matches, found.mistake), (false, None), "{found:?}");
+    }
+}
+
+/// `MDL_CORPUS` names a folder of cases, each with a scene.mdl and the course engine's expected-FRAME.png pictures.
+#[test]
+#[ignore = "needs a corpus of course scripts"]
+fn on_real_scripts_pictures_are_accepted_and_nine_mistakes_in_ten_are_named() {
+    let mut cases: Vec<PathBuf> =
+        std::fs::read_dir(std::env::var("MDL_CORPUS").unwrap()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    cases.sort();
+    let (mut tallies, mut seen, mut accepted) = ([(0, 0); MISTAKES.len()], Vec::new(), 0);
+    for case in cases {
+        let mut engine = engine(&import::text(&std::fs::read(case.join("scene.mdl")).unwrap()));
+        let frame_of = |name: String| name.strip_prefix("expected-")?.strip_suffix(".png")?.parse().ok();
+        let mut frames: Vec<u32> = std::fs::read_dir(&case)
+            .unwrap()
+            .filter_map(|entry| frame_of(entry.unwrap().file_name().into_string().ok()?))
+            .collect();
+        frames.sort_unstable();
+        for frame in &frames {
+            let expected =
+                import::image("a.png", &std::fs::read(case.join(format!("expected-{frame}.png"))).unwrap()).unwrap();
+            let found = verdict(&mut engine, *frame, &expected);
+            assert!(found.matches, "{} frame {frame}: {found:?}", case.display());
+            accepted += 1;
+        }
+        let Some((frame, careful)) =
+            frames.first().and_then(|frame| Some((*frame, Student::CAREFUL.render(&engine, *frame)?)))
+        else {
+            continue;
+        };
+        // Many scripts are the course's own examples over again.
+        if seen.contains(&careful) {
+            continue;
+        }
+        for (mistake, (named, visible)) in MISTAKES.into_iter().zip(&mut tallies) {
+            let faulty = Student { mistake: Some(mistake), ..Student::CAREFUL }.render(&engine, frame).unwrap();
+            // Visibly changed: 500 pixels, and 3 in 100 of those drawn, are off by more than 12 levels.
+            if strays(&faulty, &careful, 1, 12).max(strays(&careful, &faulty, 1, 12))
+                > (drawn(&careful).len() * 3 / 100).max(500)
+            {
+                let found = verdict(&mut engine, frame, &faulty);
+                (*named, *visible) = (*named + usize::from(found.mistake == Some(mistake)), *visible + 1);
+                if found.mistake != Some(mistake) {
+                    eprintln!(
+                        "{}: {mistake:?} was called {:?} ({} of {})",
+                        case.display(),
+                        found.mistake,
+                        found.different,
+                        found.drawn
+                    );
+                }
+            }
+        }
+        seen.push(careful);
+    }
+    eprintln!(
+        "{accepted} pictures accepted, and in {} different scenes: {:?}",
+        seen.len(),
+        MISTAKES.iter().zip(tallies).collect::<Vec<_>>()
+    );
+    assert!(accepted > 0 && tallies.iter().all(|(named, visible)| named * 10 >= visible * 9));
+}

@@ -34,6 +34,15 @@ impl Sandbox {
         printed
     }
 
+    fn json(&self, arguments: &str, status: i32) -> serde_json::Value {
+        serde_json::from_str(&self.run(arguments, status)).unwrap()
+    }
+
+    fn rendered(&self) -> image::RgbaImage {
+        self.run("render a.mdl -o rendered.png", 0);
+        self.picture("rendered.png")
+    }
+
     fn picture(&self, name: &str) -> image::RgbaImage {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
@@ -147,4 +156,70 @@ fn fmt_indents_in_place_and_leaves_alone_what_it_cannot_write_back() {
     fs::write(sandbox.path("old.mdl"), b" // caf\xe9").unwrap();
     assert!(sandbox.run("fmt old.mdl", 1).contains("not UTF-8"));
     assert_eq!(fs::read(sandbox.path("old.mdl")).unwrap(), b" // caf\xe9");
+}
+
+const PAIR: &str = "size 120 120\nbox 10 110 0 60 25 20\nsphere 80 40 0 30\n";
+
+#[test]
+fn compare_accepts_our_own_picture_and_names_a_flipped_one() {
+    let sandbox = Sandbox::with(PAIR);
+    sandbox.run("render a.mdl -o own.ppm --ascii", 0);
+    assert_eq!(sandbox.run("compare a.mdl own.ppm", 0), "Your picture matches.\n");
+    image::imageops::flip_vertical(&sandbox.rendered()).save(sandbox.path("flipped.png")).unwrap();
+    assert!(sandbox.run("compare a.mdl flipped.png", 1).contains("upside down"));
+    let verdict = sandbox.json("compare a.mdl flipped.png --json", 1);
+    assert_eq!((&verdict["matches"], &verdict["mistake"]), (&false.into(), &"flippedY".into()));
+    sandbox.run("compare a.mdl", 2);
+    sandbox.run("compare a.mdl own.ppm --frame 1", 2);
+}
+
+#[test]
+fn compare_reads_p3_as_students_write_it_and_names_its_faults() {
+    let sandbox = Sandbox::with(PAIR);
+    let picture = sandbox.rendered();
+    let levels = picture.pixels().flat_map(|pixel| pixel.0[..3].to_vec()).map(|level| u32::from(level) * 1000 / 255);
+    let body: String =
+        levels.zip([" ", "\t", "  # note\r\n"].iter().cycle()).map(|(n, gap)| format!("{n}{gap}")).collect();
+    sandbox.write("loose.ppm", &format!("P3 # mine\r\n120\n\n120 # sides\n1000\n{body}"));
+    sandbox.run("compare a.mdl loose.ppm", 0);
+    sandbox.write("short.ppm", "P3 120 120 255 0 0 0");
+    assert!(sandbox.run("compare a.mdl short.ppm", 1).contains("need 43200 values, and it has 3"));
+    sandbox.write("bright.ppm", "P3 120 120 255\n0 0 0 300 0 0");
+    let verdict = sandbox.json("compare a.mdl bright.ppm --json", 1);
+    assert!(verdict["message"].as_str().unwrap().contains("column 1, row 0 has `300`"), "{verdict}");
+}
+
+#[test]
+fn compare_takes_the_matching_frame_of_a_gif() {
+    let sandbox = Sandbox::with("size 200 80\nframes 6\nvary k 0 5 0 1\nmove 150 0 0 k\nbox 0 70 0 40 60 20\n");
+    sandbox.run("render a.mdl -o all.gif", 0);
+    sandbox.run("render a.mdl -o one.gif --frame 4", 0);
+    for arguments in ["all.gif", "all.gif --frame 4", "one.gif --frame 4"] {
+        sandbox.run(&format!("compare a.mdl {arguments}"), 0);
+    }
+    sandbox.run("compare a.mdl one.gif --frame 1", 1);
+}
+
+#[test]
+fn stages_lists_each_stage_with_its_place_in_the_source() {
+    let source = "frames 3\nvary k 0 2 0 1\nfor i 1 2 { sphere (100 * i) 9 0 5 }\n";
+    let stages = Sandbox::with(source).json("stages a.mdl --frame 1", 0);
+    let last = stages["operations"].as_array().unwrap().last().unwrap();
+    let at = |end: &str| last["span"][end].as_u64().unwrap() as usize;
+    assert_eq!((&source[at("start")..at("end")], &last["numbers"][0]), ("sphere (100 * i) 9 0 5", &200.0.into()));
+    assert_eq!((&stages["tokens"][0]["text"], &stages["tree"][2]["label"]), (&"frames".into(), &"for".into()));
+    assert_eq!(stages["symbols"][0]["name"], "k");
+    assert_eq!(stages["knobs"][0]["values"], serde_json::json!([0.0, 0.5, 1.0]));
+}
+
+#[test]
+fn pov_ray_source_is_written_when_named_or_when_the_script_asks() {
+    let sandbox =
+        Sandbox::with("basename spin\nframes 2\nvary k 0 1 0 1\nmove 90 0 0 k\nsphere 0 9 0 50\ngenerate_rayfiles");
+    sandbox.run("render a.mdl -o x.pov --frame 1", 0);
+    assert!(!sandbox.path("spin000.pov").exists());
+    sandbox.run("render a.mdl", 0);
+    let [named, first, second] =
+        ["x.pov", "spin000.pov", "spin001.pov"].map(|name| fs::read_to_string(sandbox.path(name)).unwrap());
+    assert!(named.contains("camera") && named == second && named != first);
 }

@@ -36,5 +36,5 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.json {
         report::print(&format!("{:#}", serde_json::Value::Array(objects)))?;
     }
-    if failures > 0 { Err(Failure::Script) } else { Ok(()) }
+    if failures > 0 { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -27,7 +27,7 @@ fn format(path: &Path, only_check: bool) -> Result<(), Failure> {
     }
     if only_check {
         report::print(&path.to_string_lossy())?;
-        return Err(Failure::Script);
+        return Err(Failure::Reported);
     }
     // The user named this file, so a link to it stays a link, and it keeps its permissions.
     let real = path.canonicalize().map_err(|error| refuse(&error))?;
@@ -42,5 +42,5 @@ fn format(path: &Path, only_check: bool) -> Result<(), Failure> {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let failed =
         arguments.scripts.iter().filter_map(|path| format(path, arguments.check).map_err(Failure::report).err());
-    if failed.count() > 0 { Err(Failure::Script) } else { Ok(()) }
+    if failed.count() > 0 { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -2,6 +2,7 @@
 
 mod animate;
 mod check;
+mod compare;
 mod fmt;
 mod folders;
 mod link;
@@ -10,6 +11,7 @@ mod pool;
 mod render;
 mod report;
 mod script;
+mod stages;
 mod view;
 
 use clap::{Parser, Subcommand};
@@ -33,12 +35,16 @@ enum Command {
     Fmt(fmt::Arguments),
     /// Print a playground link that holds a script and its files
     Link(link::Arguments),
+    /// Judge a picture that another engine made from a script; exit with 0 on a match and 1 otherwise
+    Compare(compare::Arguments),
+    /// Print a script's tokens, syntax tree, operations, symbols and knobs as JSON
+    Stages(stages::Arguments),
 }
 
 /// Why a command did not succeed.
 enum Failure {
-    /// The script has errors, which have been reported.
-    Script,
+    /// The user has been told, as of a script's errors or a picture that differs.
+    Reported,
     Error(String),
     Usage(String),
 }
@@ -59,6 +65,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
+        Command::Stages(arguments) => stages::run(&arguments),
     };
     outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
 }

@@ -46,7 +46,7 @@ impl<'a> Report<'a> {
 
     pub fn verdict(&self) -> Result<(), Failure> {
         let has_errors = self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-        if has_errors { Err(Failure::Script) } else { Ok(()) }
+        if has_errors { Err(Failure::Reported) } else { Ok(()) }
     }
 
     pub fn show(&self, mut stream: impl Write + IsTerminal) {

@@ -24,14 +24,13 @@ impl ViewOptions {
 
     /// The chosen frame, if a script with this many `frames` has it.
     pub fn frame(&self, frames: u32) -> Result<Option<u32>, Failure> {
-        match self.frame {
-            Some(frame) if frame >= frames => Err(Failure::Usage(format!(
-                "there is no frame {frame}: frames count from 0, and the script's last is {}",
-                frames - 1
-            ))),
-            frame => Ok(frame),
-        }
+        self.frame.map(|frame| checked_frame(frame, frames)).transpose()
     }
+}
+
+pub fn checked_frame(frame: u32, frames: u32) -> Result<u32, Failure> {
+    let refusal = || format!("there is no frame {frame}: frames count from 0, and the script's last is {}", frames - 1);
+    if frame < frames { Ok(frame) } else { Err(Failure::Usage(refusal())) }
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

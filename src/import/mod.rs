@@ -15,7 +15,7 @@ mod vrml;
 mod workshop;
 mod zip;
 
-pub use picture::image;
+pub use picture::{frame, image};
 pub use zip::zip;
 
 use crate::files::Files;

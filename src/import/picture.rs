@@ -4,7 +4,7 @@ use super::{ImportError, Result, check_size, has_extension, ppm, within};
 use crate::image::{Image, pixel};
 use crate::limits;
 use ::image::codecs::{bmp::BmpDecoder, gif::GifDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder};
-use ::image::{ImageDecoder, ImageResult};
+use ::image::{AnimationDecoder, ImageDecoder, ImageError, ImageResult};
 use std::io::Cursor;
 
 /// Reads the image file called `name`. Of an animation, it reads the first frame.
@@ -29,6 +29,29 @@ pub fn image(name: &str, bytes: &[u8]) -> Result<Image> {
     }
 }
 
+/// Reads a picture of one `frame` out of a script's `frames`: that frame of a GIF, or else the file's only image.
+pub fn frame(name: &str, bytes: &[u8], frame: u32, frames: u32) -> Result<Image> {
+    let first = image(name, bytes)?;
+    if frame == 0 || !bytes.starts_with(b"GIF") {
+        return Ok(first);
+    }
+    let stored = || Ok(GifDecoder::new(Cursor::new(bytes)).map_err(damaged)?.into_frames().take(limits::FRAMES));
+    let (mut ends, mut elapsed) = (Vec::new(), 0);
+    for picture in stored()? {
+        elapsed += u64::from(picture.map_err(damaged)?.delay().numer_denom_ms().0.max(1));
+        ends.push(elapsed);
+    }
+    // Some encoders store a run of equal frames as one long one, and then only the time tells which is wanted.
+    let time = elapsed * (2 * u64::from(frame) + 1) / (2 * u64::from(frames));
+    let index = if ends.len() >= frames as usize { frame as usize } else { ends.partition_point(|end| *end <= time) };
+    let wanted = stored()?.nth(index).transpose().map_err(damaged)?;
+    Ok(wanted.map_or(first.clone(), |wanted| Image::from_rgba(first.width, first.height, wanted.buffer())))
+}
+
+fn damaged(error: ImageError) -> ImportError {
+    ImportError::new(format!("the image is damaged or cut short ({error})"))
+}
+
 pub fn check_sides(width: u32, height: u32) -> Result<()> {
     if width == 0 || height == 0 {
         return Err(ImportError::new(format!("the image is {width} by {height}, so it has no pixels")));
@@ -37,7 +60,6 @@ pub fn check_sides(width: u32, height: u32) -> Result<()> {
 }
 
 fn decode(decoder: ImageResult<impl ImageDecoder>) -> Result<Image> {
-    let damaged = |error| ImportError::new(format!("the image is damaged or cut short ({error})"));
     let mut decoder = decoder.map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_sides(width, height)?;

@@ -1,0 +1,30 @@
+//! `mdl stages`: what the compiler makes of a script at each stage, as JSON.
+
+use crate::Failure;
+use crate::report::{self, Report};
+use crate::script::Script;
+use crate::view::checked_frame;
+use mdl_playground::View;
+use mdl_playground::inspect::stages::stages;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The .mdl file
+    script: PathBuf,
+    /// The frame whose operations to list, counted from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frame: u32,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let script = Script::open(&arguments.script)?;
+    let mut engine = script.engine();
+    let frame = checked_frame(arguments.frame, engine.timeline().frames)?;
+    let scene = engine.scene(frame, &View { inspect: Some(Default::default()), ..View::default() });
+    let report = Report::new(&script, engine.diagnostics());
+    report.show(std::io::stderr());
+    let stages = stages(engine.source(), engine.program(), engine.timeline(), &scene);
+    report::print(&serde_json::to_string_pretty(&stages).map_err(|error| Failure::Error(error.to_string()))?)?;
+    report.verdict()
+}

@@ -23,7 +23,7 @@ extern "C" {
 pub struct Screen(Option<(OffscreenCanvas, OffscreenCanvasRenderingContext2d)>);
 
 impl Screen {
-    fn blit(&mut self, image: &Image) -> Result<JsValue, JsValue> {
+    pub(super) fn blit(&mut self, image: &Image) -> Result<JsValue, JsValue> {
         self.0.take_if(|(canvas, _)| (canvas.width(), canvas.height()) != (image.width, image.height));
         let (canvas, context) = match &mut self.0 {
             Some(ready) => ready,

@@ -61,7 +61,7 @@ impl Session {
     }
 }
 
-fn each_to_js<T: Tsify + Serialize>(values: impl IntoIterator<Item = T>) -> Result<Vec<Ts<T>>, JsError> {
+pub(super) fn each_to_js<T: Tsify + Serialize>(values: impl IntoIterator<Item = T>) -> Result<Vec<Ts<T>>, JsError> {
     values.into_iter().map(|value| Ok(value.into_ts()?)).collect()
 }
 

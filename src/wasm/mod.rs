@@ -8,6 +8,8 @@ mod export;
 mod files;
 #[cfg(feature = "full")]
 mod help;
+#[cfg(feature = "full")]
+mod inspect;
 mod link;
 #[cfg(feature = "full")]
 mod looking;

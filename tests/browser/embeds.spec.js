@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import MarkdownIt from "markdown-it";
+import { splitComment } from "../../www/embed/options.ts";
+import { withViewOptions } from "../../www/embed/view-options.ts";
 import {
   BALL,
   button,
@@ -211,7 +213,10 @@ test("every figure of the sample course notes draws, with no problems", async ({
   for (const scene of await page.locator("mdl-scene").all()) {
     await scene.scrollIntoViewIfNeeded();
     const source = await scene.evaluate((element) => element.textContent);
-    await expectPicture(scene, source, { frame: Number(/embed:.* frame=(\d+)/.exec(source)?.[1] ?? 0) });
+    const { written } = splitComment(source);
+    const view = withViewOptions({}, written);
+    await expectPicture(scene, source, { frame: Number(written.frame ?? 0), view });
+    if (view.inspect) await expect(scene.locator(".inspect :is(td, .aside, .chip)").first()).toBeVisible();
     await expect(scene.locator(".problem")).toBeEmpty();
   }
 });

@@ -23,6 +23,11 @@ export const theme = EditorView.theme({
   ".cm-activeLine, .cm-activeLineGutter": { backgroundColor: "transparent" },
   "&.cm-focused .cm-activeLine, &.cm-focused .cm-activeLineGutter": { backgroundColor: "var(--wash)" },
   "&.cm-focused .cm-activeLineGutter": { color: "var(--ink)" },
+  ".cm-revealed": {
+    backgroundColor: "var(--accent-wash)",
+    boxShadow: "0 0 0 2px var(--accent-wash)",
+    borderRadius: "2px",
+  },
   ".cm-lintRange-error": underline("--error", "wavy"),
   ".cm-lintRange-warning": underline("--warning", "wavy"),
   ".cm-lintRange-info": underline("--ink-faint", "dotted"),

@@ -9,6 +9,7 @@ import type { Host } from "./host.ts";
 import { collect, OPTION_NAMES, readOptions, splitComment } from "./options.ts";
 import { followScheme, watchPageScheme } from "./scheme.ts";
 import { embedView } from "./view.ts";
+import { withViewOptions } from "./view-options.ts";
 
 export interface SceneElement extends HTMLElement {
   /** A scene to show in place of the element's `src`, `link` or text. Set it before adding the element to the page. */
@@ -116,12 +117,13 @@ export function defineElement(host: Host): void {
         const { written, source } = splitComment(scene.source);
         // A code block showed its text, so it goes on showing it.
         const defaults = this.hasAttribute("fenced") ? { mode: "editor" } : {};
-        const options = readOptions({ ...defaults, ...written, ...collect((name) => this.getAttribute(name)) });
+        const given = { ...defaults, ...written, ...collect((name) => this.getAttribute(name)) };
+        const options = readOptions(given);
         const opening = {
           ...scene,
           source,
           frame: options.frame ?? scene.frame,
-          view: { ...scene.view, ...options.view },
+          view: withViewOptions({ ...scene.view, ...options.view }, given),
         };
         this.player = createPlayer();
         openScene(this.player, opening, options.autoplay && !prefersStillness());

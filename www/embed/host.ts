@@ -5,6 +5,7 @@ export interface Host {
   pool: Pool;
   /** The address of the full playground. */
   playground: string;
+  loadInspector: () => Promise<Pick<typeof import("../inspect/embedded.ts"), "addInspector">>;
   loadEditor?: () => Promise<typeof import("../editor/editor.ts")>;
 }
 

@@ -13,6 +13,7 @@ function start(): void {
   defineElement({
     pool: new Pool(siteRuntime, Math.max(1, Math.min(MOST_WORKERS, navigator.hardwareConcurrency - 1))),
     playground: new URL("..", script).href,
+    loadInspector: () => import("../inspect/embedded.ts"),
     loadEditor: () => import("../editor/editor.ts"),
   });
   upgradeBlocks();

@@ -1,8 +1,9 @@
 // An author's choices for one embed. They have the same names as attributes, in an iframe's query and in a comment.
 import type { View } from "../engine/protocol.ts";
+import { VIEW_OPTION_NAMES } from "./view-options.ts";
 
 export const MODES = ["picture", "player", "editor"] as const;
-export const OPTION_NAMES = ["mode", "knobs", "autoplay", "frame", "alt", "view"] as const;
+export const OPTION_NAMES = ["mode", "knobs", "autoplay", "frame", "alt", "view", ...VIEW_OPTION_NAMES] as const;
 
 /** Options as they are written. A flag such as `autoplay` is on when present, unless it is "false". */
 export type Written = Partial<Record<(typeof OPTION_NAMES)[number], string>>;

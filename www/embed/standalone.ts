@@ -1,6 +1,7 @@
 // The script inside a downloaded page. Everything that it needs is in that page's data block.
 import { Pool } from "../engine/pool.ts";
 import { makeRuntime, type Runtime, requireSupport } from "../engine/runtime.ts";
+import { addInspector } from "../inspect/embedded.ts";
 import { makeScene } from "../player/state.ts";
 import { type StandaloneData, unpack } from "../share/packing.ts";
 import { defineElement, type SceneElement } from "./element.ts";
@@ -14,7 +15,11 @@ async function start(data: StandaloneData): Promise<void> {
   const files = await Promise.all(data.files.map(async ([name, packed]) => [name, await unpack(packed)] as const));
   const element = document.querySelector<SceneElement>("mdl-scene");
   if (element) element.scene = makeScene({ ...data.scene, files: new Map(files) });
-  defineElement({ pool: new Pool(() => runtime), playground: data.playground });
+  defineElement({
+    pool: new Pool(() => runtime),
+    playground: data.playground,
+    loadInspector: async () => ({ addInspector }),
+  });
 }
 
 void start(JSON.parse(document.getElementById("data")?.textContent ?? ""));

@@ -54,5 +54,12 @@ export function embedView(player: Player, engine: Engine, options: Options, host
     (state) => [!resettable && (mode === "picture" || frameCount(state) === 1)],
     (bare) => bar.classList.toggle("floating", bare),
   );
+  // A picture is only the picture, as the switches leave it.
+  if (player.state.view.inspect && mode !== "picture") {
+    host.loadInspector().then(
+      ({ addInspector }) => addInspector(root, player, host.pool),
+      () => root.append(h("p", { class: "failure", role: "alert" }, "The inspector could not be downloaded.")),
+    );
+  }
   return root;
 }

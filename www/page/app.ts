@@ -1,4 +1,5 @@
 import type { Drafts } from "../documents/drafts.ts";
+import type { Caret } from "../editor/caret.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Player } from "../player/state.ts";
 import type { Viewport } from "../viewport/viewport.ts";
@@ -10,6 +11,7 @@ export interface App {
   drafts: Drafts;
   notices: Notices;
   viewport: Viewport;
+  caret: Caret;
   /** The engine that draws the picture. Long work takes its own, through `runJob`. */
   engine: Engine;
 }

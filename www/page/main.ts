@@ -3,9 +3,11 @@ import { Drafts } from "../documents/drafts.ts";
 import { Engine } from "../engine/engine.ts";
 import { Pool } from "../engine/pool.ts";
 import { siteRuntime } from "../engine/site.ts";
+import { inspectPane } from "../inspect/switch.ts";
 import { workOffline } from "../offline/register.ts";
 import { createPlayer } from "../player/state.ts";
 import { h } from "../ui/dom.ts";
+import { Store } from "../ui/store.ts";
 import { Viewport } from "../viewport/viewport.ts";
 import { followAddress } from "./address.ts";
 import type { App } from "./app.ts";
@@ -23,6 +25,7 @@ const app: App = {
   drafts: new Drafts(player),
   notices: new Notices(),
   viewport: new Viewport(),
+  caret: new Store({}),
   engine: new Engine(pool, "viewer"),
 };
 
@@ -49,7 +52,12 @@ addEventListener("keydown", (event) => {
   downloadScript(app);
 });
 
-const parts = [header(app), app.notices.element, h("main", {}, sourcePane(app), picturePane(app)), acceptDrops(app)];
+const parts = [
+  header(app),
+  app.notices.element,
+  h("main", {}, sourcePane(app), picturePane(app), inspectPane(app)),
+  acceptDrops(app),
+];
 // Shown only once its document is open, so that nothing can be typed into an editor that is about to be replaced.
 const opening = followAddress(app);
 if (!location.hash) await opening;

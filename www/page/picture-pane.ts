@@ -1,4 +1,5 @@
 // The picture, its transport and its downloads.
+import { inspectSwitch } from "../inspect/switch.ts";
 import type { Player } from "../player/state.ts";
 import { transport } from "../player/transport.ts";
 import { stepByKey, timelineSwitch } from "../timeline/switch.ts";
@@ -45,7 +46,7 @@ function downloadsNote(player: Player): HTMLElement {
 export function picturePane(app: App): HTMLElement {
   const { player } = app;
   const [timelineToggle, timeline] = timelineSwitch(app);
-  const tools = h("div", { class: "tools" }, timelineToggle, axesSwitch(app), magnifier(app));
+  const tools = h("div", { class: "tools" }, timelineToggle, axesSwitch(app), magnifier(app), inspectSwitch(app));
   stepByKey(app);
   return h(
     "section",

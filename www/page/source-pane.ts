@@ -1,6 +1,7 @@
 // The editor, and under it the list of problems.
 import { applyFix } from "../editor/diagnostics.ts";
 import { createEditor, select, workbench } from "../editor/editor.ts";
+import { reportCaret, selectWanted } from "../editor/follow-caret.ts";
 import type { Diagnostic } from "../engine/protocol.ts";
 import { helpOnDemand } from "../help/load.ts";
 import { problemRow } from "../player/problems.ts";
@@ -18,10 +19,11 @@ function tally(problems: Diagnostic[]): Node[] {
   return counts.length > 0 ? counts : [h("span", {}, icon("check"), "No problems")];
 }
 
-export function sourcePane({ player }: App): HTMLElement {
+export function sourcePane({ player, caret }: App): HTMLElement {
   const holder = h("div", { class: "editor" });
   const helpBar = h("div", { class: "help-bar" });
-  const editor = createEditor(player, holder, [workbench, helpOnDemand(player, helpBar)]);
+  const editor = createEditor(player, holder, [workbench, reportCaret(caret), helpOnDemand(player, helpBar)]);
+  selectWanted(caret, editor);
   const list = h("ul", { class: "problems", "aria-label": "Problems" });
   const summary = h("span", { class: "tally", role: "status" });
   const keys = h(

@@ -1,5 +1,6 @@
 // Text to paste into another site. The browser writes the HTML, so everything in it is properly escaped.
 import { splitComment, type Written, writeComment } from "../embed/options.ts";
+import { toViewOptions } from "../embed/view-options.ts";
 import type { Scene } from "../player/state.ts";
 import { h } from "../ui/dom.ts";
 
@@ -14,6 +15,7 @@ export interface Embedding {
 /** Heights in styles/embed.css, from which an iframe's is worked out. */
 const BAR_HEIGHT = 46;
 const KNOB_HEIGHT = 32;
+const INSPECTOR_HEIGHT = 480;
 
 function loader({ playground }: Embedding): string {
   return h("script", { src: new URL("embed.js", playground).href, async: true }).outerHTML;
@@ -27,11 +29,12 @@ function element({ options, fragment }: Embedding): string {
 function iframe({ scene, fragment, options, playground, size }: Embedding): string {
   const knobs = options.knobs?.split(",").length ?? 0;
   const controls = (options.mode === "picture" && knobs === 0 ? 0 : BAR_HEIGHT) + knobs * KNOB_HEIGHT;
+  const isInspected = scene.view.inspect && options.mode !== "picture";
   return h("iframe", {
     src: new URL(`embed.html?${new URLSearchParams(options)}#${fragment}`, playground).href,
     title: options.alt ?? scene.name,
-    width: options.mode === "editor" ? "100%" : size.width,
-    height: Math.min(size.height, 600) + controls,
+    width: options.mode === "editor" || isInspected ? "100%" : size.width,
+    height: Math.max(Math.min(size.height, 600), isInspected ? INSPECTOR_HEIGHT : 0) + controls,
     style: "max-width: 100%; border: 0",
     loading: "lazy",
     sandbox: "allow-scripts allow-popups allow-popups-to-escape-sandbox",
@@ -42,9 +45,10 @@ function iframe({ scene, fragment, options, playground, size }: Embedding): stri
 function markdown(embedding: Embedding): string {
   const { scene, options } = embedding;
   if (scene.files.size > 0) return `<div>${element(embedding)}</div>`;
-  const written = { ...options };
+  const [viewOptions, rest] = toViewOptions(scene.view);
+  const written = { ...options, ...viewOptions };
   if (scene.frame > 0) written.frame = String(scene.frame);
-  if (Object.keys(scene.view).length > 0) written.view = JSON.stringify(scene.view);
+  if (Object.keys(rest).length > 0) written.view = JSON.stringify(rest);
   const body = `${writeComment(written)}\n${splitComment(scene.source).source.trimEnd()}`;
   const longest = (body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);

@@ -12,7 +12,9 @@ const SETTLE_MS = 350;
 export function viewBadge({ player }: App, stage: HTMLElement): HTMLElement {
   const text = h("span");
   function reset(): void {
-    player.update({ view: {} });
+    const { inspect } = player.state.view;
+    // The inspector stays open where it was, with its switches back at rest.
+    player.update({ view: inspect ? { inspect: { tab: inspect.tab, pixel: inspect.pixel } } : {} });
     stage.focus({ preventScroll: true });
   }
   const element = h(

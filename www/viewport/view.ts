@@ -1,5 +1,6 @@
 // The reader's view of the script: how it is changed, and how the page speaks of it.
 import type { Orbit, View } from "../engine/protocol.ts";
+import { inspectionPhrases } from "../inspect/phrases.ts";
 import type { Player } from "../player/state.ts";
 
 /** In the script's pixels from the middle of the picture, right and up. */
@@ -40,7 +41,7 @@ export function resetOrbit(player: Player): void {
 }
 
 /** A phrase for each way in which the view is not the script's. */
-export function differences({ orbit, knobs, snapshot, shading, size, ...switches }: View): string[] {
+export function differences({ orbit, knobs, snapshot, shading, size, inspect, ...switches }: View): string[] {
   const held = Object.keys(knobs ?? {});
   return [
     (orbit?.yaw || orbit?.pitch) && "turned",
@@ -50,6 +51,7 @@ export function differences({ orbit, knobs, snapshot, shading, size, ...switches
     typeof snapshot === "number" && `snapshot ${snapshot + 1}`,
     shading && `${shading} shading`,
     size?.join(" × "),
+    ...inspectionPhrases(inspect),
     Object.values(switches).some(Boolean) && "drawn differently",
   ].filter((phrase): phrase is string => Boolean(phrase));
 }

@@ -1,0 +1,151 @@
+//! The inspector's questions. Every span that leaves here has been turned from bytes into an editor's positions.
+
+use super::Session;
+use super::looking::each_to_js;
+use super::positions::Positions;
+use crate::diagnostic::Span;
+use crate::inspect::compare::{self, Verdict};
+use crate::inspect::moment::{self, MomentReport};
+use crate::inspect::pixel::{self, PixelStory};
+use crate::inspect::replay::{self, Replay, Subject};
+use crate::inspect::stages::{self, OperationEntry, Stages, TreeNode};
+use crate::inspect::{OVERDRAW_COLORS, quantize};
+use crate::scene::{Channel, Scene};
+use crate::{View, import};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[derive(Serialize, Tsify)]
+pub struct SlowMotion {
+    subjects: Vec<Subject>,
+    replay: Option<Replay>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Compared {
+    verdict: Verdict,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "ImageBitmap")]
+    ours: JsValue,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "ImageBitmap")]
+    theirs: JsValue,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "ImageBitmap")]
+    difference: JsValue,
+}
+
+impl Positions {
+    fn convert<'a>(&self, spans: impl IntoIterator<Item = &'a mut Span>) {
+        for span in spans {
+            *span = Span { start: self.utf16(span.start), end: self.utf16(span.end) };
+        }
+    }
+
+    fn convert_tree(&self, nodes: &mut [TreeNode]) {
+        for node in nodes {
+            self.convert([&mut node.span]);
+            self.convert_tree(&mut node.children);
+        }
+    }
+}
+
+impl Session {
+    /// The frame, with the notes that the evaluator keeps for the inspector.
+    fn watched(&mut self, frame: u32, view: Ts<View>) -> Result<Scene, JsError> {
+        let mut view = view.to_rust()?;
+        view.inspect.get_or_insert_default();
+        Ok(self.engine.scene(frame, &view))
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// The pixel counts from the bottom left.
+    #[wasm_bindgen(js_name = explainPixel)]
+    pub fn explain_pixel(
+        &mut self,
+        frame: u32,
+        view: Ts<View>,
+        x: u32,
+        y: u32,
+    ) -> Result<Option<Ts<PixelStory>>, JsError> {
+        let Some(mut story) = pixel::explain(&self.watched(frame, view)?, x, y) else { return Ok(None) };
+        let (fragments, rays) = (&mut story.fragments, &mut story.rays);
+        self.positions.convert(&mut story.span);
+        self.positions.convert(fragments.iter_mut().map(|fragment| &mut fragment.span));
+        self.positions.convert(rays.iter_mut().flat_map(|ray| &mut ray.span));
+        let of_rays = rays.iter_mut().flat_map(|ray| &mut ray.working);
+        let sums = fragments.iter_mut().flat_map(|fragment| &mut fragment.working).chain(of_rays);
+        self.positions.convert(sums.flat_map(|sum| &mut sum.lights).flat_map(|light| &mut light.span));
+        Ok(Some(story.into_ts()?))
+    }
+
+    /// The border of what the statement at `position` drew: x0, y0, x1, y1 for each line, from the bottom left.
+    #[wasm_bindgen(js_name = shapeOutline)]
+    pub fn shape_outline(&mut self, frame: u32, view: Ts<View>, position: u32) -> Result<Vec<u32>, JsError> {
+        let scene = self.watched(frame, view)?;
+        let statement = moment::statement_at(&scene, self.positions.byte(position));
+        Ok(statement.map_or(Vec::new(), |statement| moment::outline(&scene, statement).concat()))
+    }
+
+    pub fn operations(&mut self, frame: u32, view: Ts<View>) -> Result<Vec<Ts<OperationEntry>>, JsError> {
+        let mut operations = stages::operations(&self.watched(frame, view)?);
+        self.positions.convert(operations.iter_mut().map(|operation| &mut operation.span));
+        each_to_js(operations)
+    }
+
+    /// The state after the view's chosen operation.
+    pub fn moment(&mut self, frame: u32, view: Ts<View>) -> Result<Option<Ts<MomentReport>>, JsError> {
+        Ok(moment::describe(&self.watched(frame, view)?).map(|report| report.into_ts()).transpose()?)
+    }
+
+    pub fn stages(&mut self, frame: u32, view: Ts<View>) -> Result<Ts<Stages>, JsError> {
+        let (scene, engine) = (self.watched(frame, view)?, &self.engine);
+        let mut stages = stages::stages(engine.source(), engine.program(), engine.timeline(), &scene);
+        self.positions.convert(stages.tokens.iter_mut().map(|token| &mut token.span));
+        self.positions.convert_tree(&mut stages.tree);
+        self.positions.convert(stages.operations.iter_mut().map(|operation| &mut operation.span));
+        self.positions.convert(stages.symbols.iter_mut().map(|symbol| &mut symbol.span));
+        self.positions.convert(stages.knobs.iter_mut().map(|knob| &mut knob.span));
+        Ok(stages.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = slowMotion)]
+    pub fn slow_motion(&mut self, frame: u32, view: Ts<View>) -> Result<Ts<SlowMotion>, JsError> {
+        let (scene, source) = (self.watched(frame, view)?, self.engine.source());
+        let (mut subjects, mut replay) = (replay::subjects(source, &scene), replay::replay(source, &scene));
+        self.positions.convert(subjects.iter_mut().map(|subject| &mut subject.span));
+        self.positions.convert(replay.iter_mut().map(|replay| &mut replay.span));
+        Ok(SlowMotion { subjects, replay }.into_ts()?)
+    }
+
+    /// Red, green and blue for each colour that the view's quantiser chose, or else for each count of overdraw.
+    pub fn swatches(&mut self, frame: u32, view: Ts<View>) -> Result<Vec<u8>, JsError> {
+        let mut view = view.to_rust()?;
+        let settings = view.inspect.get_or_insert_default();
+        let (colors, shows_overdraw) = (settings.colors.unwrap_or(16), settings.show == Some(Channel::Overdraw));
+        (settings.bits, self.shown) = (None, None);
+        Ok(match settings.quantizer.take() {
+            Some(method) => quantize::palette(self.engine.render(frame, &view), method, colors).concat(),
+            None if shows_overdraw => OVERDRAW_COLORS.concat(),
+            None => Vec::new(),
+        })
+    }
+
+    /// Judges the image file called `name` as a picture of this frame.
+    pub fn compare(&mut self, frame: u32, view: Ts<View>, name: &str, bytes: &[u8]) -> Result<Ts<Compared>, JsValue> {
+        let theirs = import::frame(name, bytes, frame, self.engine.timeline().frames)
+            .map_err(|error| JsError::new(&error.to_string()))?;
+        self.shown = None;
+        let found = compare::compare(&mut self.engine, frame, &view.to_rust().map_err(JsError::from)?, &theirs);
+        let compared = Compared {
+            ours: self.screen.blit(&found.ours)?,
+            theirs: self.screen.blit(&theirs)?,
+            difference: self.screen.blit(&found.difference)?,
+            verdict: found.verdict,
+        };
+        Ok(compared.into_ts().map_err(JsError::from)?)
+    }
+}

@@ -1,0 +1,49 @@
+// One view of the inspector, inside an embed.
+import { Engine } from "../engine/engine.ts";
+import type { Pool } from "../engine/pool.ts";
+import type { Player } from "../player/state.ts";
+import { h } from "../ui/dom.ts";
+import { Viewport } from "../viewport/viewport.ts";
+import { adoptStyles, currentView, tabOf } from "./views.ts";
+
+/** Puts the overlay on an embed's canvas, and reports clicks on it. */
+function pointAt(player: Player, canvas: HTMLCanvasElement): Viewport {
+  const viewport = new Viewport();
+  const sheet = h("div", { class: "sheet" });
+  canvas.replaceWith(sheet);
+  sheet.append(canvas, viewport.overlay);
+  // In an iframe the canvas can be wider or taller than the picture that is fitted into it.
+  function fit(): void {
+    viewport.overlay.setAttribute("viewBox", `0 0 ${canvas.width} ${canvas.height}`);
+    viewport.update({ scale: Math.min(canvas.clientWidth / canvas.width, canvas.clientHeight / canvas.height) || 1 });
+  }
+  new ResizeObserver(fit).observe(canvas);
+  player.watch(({ drawing }) => [drawing?.width, drawing?.height], fit);
+  canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+    const place = (offset: number, room: number, side: number): number =>
+      Math.max(0, Math.min(side - 1, Math.floor((offset - room / 2) / viewport.state.scale + side / 2)));
+    const [x, y] = [
+      place(offsetX, canvas.clientWidth, canvas.width),
+      place(offsetY, canvas.clientHeight, canvas.height),
+    ];
+    viewport.update({ picked: { x, y } });
+  });
+  return viewport;
+}
+
+export function addInspector(embed: HTMLElement, player: Player, pool: Pool): void {
+  const [root, canvas] = [embed.getRootNode(), embed.querySelector("canvas")];
+  const tab = tabOf(player.state.view.inspect);
+  if (!(root instanceof ShadowRoot) || !canvas || tab === "compare") return;
+  adoptStyles(root);
+  const engine = new Engine(pool, "full");
+  player.watch(
+    ({ active }) => [active],
+    (active) => active || engine.release(),
+  );
+  const view = currentView({ player, viewport: pointAt(player, canvas), engine, signal: new AbortController().signal });
+  view.tabIndex = 0;
+  embed.classList.add("inspected");
+  embed.dataset.tab = tab;
+  embed.querySelector(".panes")?.after(h("div", { class: "inspect" }, view));
+}

@@ -1,0 +1,71 @@
+// Drawing over the picture, in its pixels from the bottom left.
+import { svg } from "../ui/dom.ts";
+import { follow, type Inspector } from "./inspector.ts";
+
+export type Point = readonly [x: number, y: number];
+
+export interface Mark {
+  /** A class in styles/inspect.css. */
+  kind: string;
+  path?: string;
+  label?: [text: string, at: Point];
+}
+
+export function polyline(points: readonly Point[]): string {
+  return points.length > 0 ? `M${points.join("L")}` : "";
+}
+
+/** Lines of no length, which a round cap shows as dots. */
+export function dots(points: readonly Point[]): string {
+  return points.map((point) => `M${point}h0`).join("");
+}
+
+export function box([left, bottom, right, top]: readonly [number, number, number, number]): string {
+  return `M${left},${bottom}H${right}V${top}H${left}z`;
+}
+
+/** Gives a function that replaces one view's marks. They go when the view does. */
+export function markLayer({ player, viewport, signal }: Inspector): (marks: Mark[]) => void {
+  const group = viewport.overlay.appendChild(svg("svg", { class: "marks" }));
+  let shown: Mark[] = [];
+  function draw(): void {
+    const [height, { scale }] = [player.state.drawing?.height ?? 0, viewport.state];
+    const transform = `matrix(1 0 0 -1 0 ${height})`;
+    const elements = shown.map(({ kind, path, label }) => {
+      const place = label && `translate(${label[1][0]} ${height - label[1][1]}) scale(${1 / scale})`;
+      return svg(
+        "g",
+        { class: `mark ${kind}` },
+        // A dark line under each keeps it clear on any picture.
+        ...(path ? ["halo", "stroke"].map((role) => svg("path", { class: role, d: path, transform })) : []),
+        label && svg("text", { transform: place, y: -11 }, label[0]),
+      );
+    });
+    group.replaceChildren(...elements);
+  }
+  viewport.watch(({ scale }) => [scale], draw, signal);
+  signal.addEventListener("abort", () => group.remove());
+  return (marks) => {
+    shown = marks;
+    draw();
+  };
+}
+
+/** Outlines whatever the statement under the caret drew. */
+export function outlineCaret(inspector: Inspector): void {
+  const { caret, engine, signal } = inspector;
+  const mark = markLayer(inspector);
+  const refresh = follow(
+    inspector,
+    ({ frame, view }) => {
+      const position = caret?.state.position;
+      return position === undefined ? new Uint32Array() : engine.call("shapeOutline", frame, view, position);
+    },
+    (ends) => {
+      const path = Array.from(ends, (value, i) => `${"M,L,"[i % 4]}${value}`).join("");
+      mark(path ? [{ kind: "outline", path }] : []);
+    },
+    ["tab", "pixel", "played"],
+  );
+  caret?.watch(({ position }) => [position], refresh, signal);
+}

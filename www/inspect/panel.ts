@@ -1,0 +1,32 @@
+// The playground's Inspect panel.
+import { Engine } from "../engine/engine.ts";
+import { Pool } from "../engine/pool.ts";
+import { siteRuntime } from "../engine/site.ts";
+import type { App } from "../page/app.ts";
+import { h } from "../ui/dom.ts";
+import { compareView } from "./compare.ts";
+import { change, type Inspector } from "./inspector.ts";
+import { outlineCaret } from "./marks.ts";
+import { pills } from "./parts.ts";
+import { adoptStyles, currentView, TABS, tabOf } from "./views.ts";
+
+export function panel({ player, viewport, caret }: App, signal: AbortSignal): HTMLElement[] {
+  adoptStyles(document);
+  const engine = new Engine(new Pool(siteRuntime), "full");
+  signal.addEventListener("abort", () => engine.pool.close(new Error("the inspector was closed")));
+  // Each view has its own place to complain. A missing outline needs no words.
+  const inspector: Inspector = { player, viewport, caret, engine, signal, complain: () => {} };
+  outlineCaret(inspector);
+
+  // The switches stay as they are from tab to tab, but a half-drawn picture would only puzzle.
+  const tabs = pills("View", TABS, (tab) => change(inspector, { tab, operation: undefined }));
+  tabs.element.classList.add("tabs");
+  player.watch(
+    ({ view }) => [tabOf(view.inspect)],
+    (tab) => tabs.show(tab),
+    signal,
+  );
+  const view = currentView(inspector, compareView);
+  view.tabIndex = 0;
+  return [h("h2", { class: "unseen" }, "Inspect"), tabs.element, view];
+}

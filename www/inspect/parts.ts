@@ -1,0 +1,128 @@
+// The small pieces that the inspector's views are built from.
+import type { Inspection, Span } from "../engine/protocol.ts";
+import { type Child, h } from "../ui/dom.ts";
+import { type Inspector, reveal, watchSettings } from "./inspector.ts";
+
+export function decimal(value: number, places = 3): string {
+  return String(Number(value.toFixed(places)));
+}
+
+export function tuple(values: readonly number[], places = 3): string {
+  return `(${values.map((value) => decimal(value, places)).join(", ")})`;
+}
+
+export function note(...children: Child[]): HTMLElement {
+  return h("p", { class: "aside" }, ...children);
+}
+
+export function part(title: string, ...children: Child[]): HTMLElement {
+  return h("div", { class: "part" }, h("h3", {}, title), ...children);
+}
+
+export function swatch(color: ArrayLike<number>): HTMLElement {
+  const element = h("span", { class: "chip" });
+  element.style.background = `rgb(${color[0]} ${color[1]} ${color[2]})`;
+  return element;
+}
+
+export function facts(rows: ([name: string, ...value: Child[]] | false | undefined)[]): HTMLElement {
+  const pairs = rows.flatMap((row) => (row ? [h("dt", {}, row[0]), h("dd", {}, ...row.slice(1))] : []));
+  return h("dl", { class: "pairs" }, ...pairs);
+}
+
+/** A script, with a quick way from a position to its line. */
+export class Lines {
+  private readonly starts: number[];
+
+  constructor(readonly source: string) {
+    this.starts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
+  }
+
+  /** From 1. */
+  number({ start }: Span): number {
+    let [low, high] = [0, this.starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.starts[middle] ?? 0) <= start) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  text({ start, end }: Span): string {
+    return this.source.slice(start, Math.min(end, start + 120)).replace(/\n.*/s, " …");
+  }
+}
+
+/** A statement and its line number, which selects it when there is an editor. */
+export function statement(inspector: Inspector, lines: Lines, span: Span): HTMLElement {
+  const children = [h("span", { class: "where" }, `Line ${lines.number(span)}`), h("code", {}, lines.text(span))];
+  if (!inspector.caret) return h("p", { class: "statement" }, ...children);
+  const onclick = (): void => reveal(inspector, lines.source, span);
+  return h("button", { type: "button", class: "statement", onclick }, ...children);
+}
+
+export interface Menu {
+  element: HTMLElement;
+  select: HTMLSelectElement;
+  /** Each option is a value and its words. */
+  show(options: [string, string][], value: string): void;
+}
+
+export function menu(label: string, choose: (value: string) => void): Menu {
+  const select: HTMLSelectElement = h("select", { "aria-label": label, onchange: () => choose(select.value) });
+  let shown = "";
+  return {
+    element: h("label", { class: "choice" }, h("span", {}, label), select),
+    select,
+    show(options, value) {
+      // Replacing the options would close a menu that is open.
+      if (shown !== String(options)) select.replaceChildren(...options.map(([key, words]) => new Option(words, key)));
+      shown = String(options);
+      select.value = value;
+    },
+  };
+}
+
+/** A menu of fixed options that follows the view. */
+export function setting(
+  inspector: Inspector,
+  label: string,
+  options: Record<string, string> | [string, string][],
+  read: (settings: Inspection) => string | undefined,
+  write: (value: string | undefined) => void,
+): HTMLElement {
+  const { element, show } = menu(label, (value) => write(value || undefined));
+  const listed = Array.isArray(options) ? options : Object.entries(options);
+  watchSettings(inspector, (settings) => {
+    const value = read(settings) ?? "";
+    // A link may hold a value that the menu does not offer.
+    show(listed.some(([key]) => key === value) ? listed : [...listed, [value, value]], value);
+  });
+  return element;
+}
+
+/** A row of buttons, of which the current one is pressed. */
+export function pills<Choice extends string>(
+  label: string,
+  words: Record<Choice, string>,
+  choose: (choice: Choice) => void,
+): { element: HTMLElement; show(current: Choice): void } {
+  const buttons = (Object.keys(words) as Choice[]).map((value) =>
+    h("button", { type: "button", value, onclick: () => choose(value) }, words[value]),
+  );
+  return {
+    element: h("div", { class: "pills", role: "group", "aria-label": label }, ...buttons),
+    show(current) {
+      for (const button of buttons) button.setAttribute("aria-pressed", String(button.value === current));
+    },
+  };
+}
+
+export function controls(...children: Child[]): HTMLElement {
+  return h("div", { class: "choices" }, ...children);
+}
+
+export function present(children: Child[]): (Node | string)[] {
+  return children.filter((child) => child !== undefined && child !== false);
+}

@@ -1,0 +1,92 @@
+// The pipeline's switches, and a legend for each thing that can be shown in place of the lit picture.
+import type { Channel, Shading } from "../engine/protocol.ts";
+import { h } from "../ui/dom.ts";
+import { change, follow, type Inspector, watchSettings } from "./inspector.ts";
+import { controls, note, setting, swatch } from "./parts.ts";
+
+const SHADINGS: Record<Shading | "", string> = {
+  "": "As the script says",
+  wireframe: "Wireframe",
+  flat: "Flat",
+  gouraud: "Gouraud",
+  phong: "Phong",
+  raytrace: "Ray traced",
+};
+
+const CHANNELS: Record<Channel | "", [name: string, meaning: string]> = {
+  "": ["The lit picture", ""],
+  depth: ["Depth", "The z-buffer once every shape is drawn."],
+  normals: ["Normals", "Each pixel's normal as a colour. A channel is 0 at −1 along its axis, and 255 at +1."],
+  overdraw: ["Overdraw", "How many triangles reached each pixel. All but one of them were wasted work."],
+  shadowBuffer: [
+    "Shadow buffer",
+    "Depth as the first light sees it. A point farther from the light than this is in shadow.",
+  ],
+  ambient: ["Ambient term", "Ambient light × ka. It ignores the normal, so every shape looks flat."],
+  diffuse: ["Diffuse term", "Light × kd × N·L. It is brightest where a surface faces a light."],
+  specular: ["Specular term", "Light × ks × (R·V)^n. It is brightest where a light is mirrored toward the eye."],
+};
+
+/** The core packs colours three bytes at a time. */
+export function colorsOf(bytes: Uint8Array): Uint8Array[] {
+  return Array.from({ length: bytes.length / 3 }, (_, i) => bytes.subarray(3 * i, 3 * i + 3));
+}
+
+function legend(show: Channel | undefined, overdraw: Uint8Array[]): HTMLElement[] {
+  const key = (color: ArrayLike<number>, words: string): HTMLElement => h("span", {}, swatch(color), words);
+  if (show === "depth" || show === "shadowBuffer") return [h("span", {}, "Far", h("span", { class: "ramp" }), "Near")];
+  if (show === "overdraw") return overdraw.map((color, n) => key(color, n === overdraw.length - 1 ? `${n}+` : `${n}`));
+  if (show !== "normals") return [];
+  return [key([255, 128, 128], "+x"), key([128, 255, 128], "+y"), key([128, 128, 255], "+z")];
+}
+
+export function pipelineView(inspector: Inspector): HTMLElement[] {
+  const { player, engine } = inspector;
+  const [keys, meaning] = [h("p", { class: "legend" }), h("div", { class: "parts", role: "status" })];
+  function shade(value?: string): void {
+    const { shading: _, ...view } = player.state.view;
+    player.update({ view: value ? { ...view, shading: value as Shading } : view });
+  }
+  const names = Object.entries(CHANNELS).map(([value, [name]]): [string, string] => [value, name]);
+  const choices = controls(
+    setting(
+      inspector,
+      "Show",
+      names,
+      ({ show }) => show,
+      (show) => change(inspector, { show: show as Channel }),
+    ),
+    setting(inspector, "Shading", SHADINGS, () => player.state.view.shading, shade),
+    setting(
+      inspector,
+      "Back-face culling",
+      { "": "As the script says", true: "On", false: "Off" },
+      ({ cull }) => cull?.toString(),
+      (cull) => change(inspector, { cull: cull === undefined ? undefined : cull === "true" }),
+    ),
+    setting(
+      inspector,
+      "Z-buffer",
+      { "": "On", off: "Off" },
+      ({ zBuffer }) => (zBuffer === false ? "off" : ""),
+      (off) => change(inspector, { zBuffer: off ? false : undefined }),
+    ),
+  );
+  watchSettings(inspector, ({ show, cull, zBuffer }) => {
+    const sentences = [
+      CHANNELS[show ?? ""]?.[1],
+      zBuffer === false &&
+        "With no z-buffer, each triangle covers whatever was drawn before it, however near that was.",
+      cull === false &&
+        "Triangles that face away are drawn too. On a closed solid the z-buffer hides them, and only overdraw tells.",
+    ];
+    meaning.replaceChildren(...sentences.filter(Boolean).map((words) => note(words)));
+  });
+  follow(
+    inspector,
+    ({ view }) =>
+      view.inspect?.show === "overdraw" ? engine.call("swatches", 0, { inspect: { show: "overdraw" } }) : undefined,
+    (bytes, { view }) => keys.replaceChildren(...legend(view.inspect?.show, bytes ? colorsOf(bytes) : [])),
+  );
+  return [choices, keys, meaning];
+}

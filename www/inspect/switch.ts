@@ -1,0 +1,39 @@
+// All that the playground loads of the inspector before it is opened. It is open while the view has `inspect`.
+import type { App } from "../page/app.ts";
+import { onDemand } from "../page/on-demand.ts";
+import { button, h, icon } from "../ui/dom.ts";
+
+export function inspectSwitch({ player }: App): HTMLElement {
+  function flip(): void {
+    const { inspect, ...view } = player.state.view;
+    player.update({ view: inspect ? view : { ...view, inspect: {} } });
+  }
+  const toggle = button(
+    { class: "quiet", id: "inspect-switch", title: "See inside the renderer", onclick: flip },
+    icon("inspect"),
+    h("span", { class: "wide-only" }, "Inspect"),
+  );
+  player.watch(
+    ({ view }) => [Boolean(view.inspect)],
+    (open) => toggle.setAttribute("aria-expanded", String(open)),
+  );
+  return toggle;
+}
+
+export function inspectPane(app: App): HTMLElement {
+  const pane = h("section", { class: "inspect inspect-pane", "aria-label": "Inspect", hidden: true });
+  let open: AbortController | undefined;
+  app.player.watch(
+    ({ view }) => [Boolean(view.inspect)],
+    async (wanted) => {
+      open?.abort();
+      open = new AbortController();
+      const { signal } = open;
+      const loaded = wanted && (await onDemand(app, import("./panel.ts")));
+      if (signal.aborted) return;
+      pane.hidden = !loaded;
+      pane.replaceChildren(...(loaded ? loaded.panel(app, signal) : []));
+    },
+  );
+  return pane;
+}

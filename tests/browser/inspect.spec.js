@@ -4,6 +4,7 @@ import { PNG } from "pngjs";
 import {
   BALL,
   button,
+  download,
   drop,
   editor,
   expect,
@@ -190,6 +191,23 @@ test("an embed's short options choose its view, and a wrong one says what is all
   await expect(pixel.locator(".statement")).toContainText("sphere");
   await pixel.locator("canvas").click({ position: { x: 420, y: 420 } });
   await expect(pixel.locator(".statement")).toContainText("box");
+});
+
+test("Reset takes an embedded replay back to its author's step", async ({ page, elsewhere }) => {
+  await page.goto(elsewhere.page(`<mdl-scene mode="editor" replay="bresenham" played="2">${LINE}</mdl-scene>`));
+  const step = page.locator("tr[aria-current] td").first();
+  await button(page, "Step forward").click();
+  await expect(step).toHaveText("3");
+  await button(page, "Reset").click();
+  await expect(step).toHaveText("2");
+});
+
+test("a downloaded page keeps the view, with no network", async ({ page, site, elsewhere }) => {
+  await inspect(page, site, LINE, "Slow motion");
+  await share(page);
+  const { bytes } = await download(page, "Download HTML");
+  await page.goto(elsewhere.put("alone.html", bytes));
+  await expect(column(page, "Decision variables", 4)).toHaveText(["2", "0", "6", "4", "2"]);
 });
 
 test("a plain embed and a closed panel download none of the inspector", async ({ page, site, elsewhere }) => {

@@ -45,5 +45,7 @@ export function addInspector(embed: HTMLElement, player: Player, pool: Pool): vo
   view.tabIndex = 0;
   embed.classList.add("inspected");
   embed.dataset.tab = tab;
-  embed.querySelector(".panes")?.after(h("div", { class: "inspect" }, view));
+  // It stands beside a lone picture. Under a script, it leaves the sliders next to what they move.
+  const next = embed.querySelector(embed.matches(".editor-mode") ? ".bar" : ".panes + *");
+  next?.before(h("div", { class: "inspect" }, view));
 }

@@ -1,4 +1,4 @@
-import type { Inspection } from "../engine/protocol.ts";
+import type { Inspection, View } from "../engine/protocol.ts";
 
 /** `shadowBuffer` as `shadow buffer`. */
 export function spelledOut(name: string): string {
@@ -23,4 +23,10 @@ export function inspectionPhrases({
     quantizer && `${colors ?? 16} colours`,
     bits && `${bits[0] + bits[1] + bits[2]}-bit colour`,
   ];
+}
+
+/** The same for two views that differ only in what the inspector is looking at, and so have the same picture. */
+export function pictureKey({ inspect = {}, ...view }: View): string {
+  const { operation, cull, zBuffer, show, quantizer, colors, bits } = inspect;
+  return JSON.stringify([view, operation, cull, zBuffer, show, quantizer, colors, bits]);
 }

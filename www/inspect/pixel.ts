@@ -208,7 +208,10 @@ export function pixelView(inspector: Inspector): HTMLElement[] {
       mark([]);
       const invitation = "Click a pixel to see the line that drew it, what it covered, and the sum behind its colour.";
       const empty = [note(pixel ? "That pixel is outside the picture." : invitation)];
-      body.replaceChildren(...(story && pixel ? present(tell(story, pixel, new Lines(source))) : empty));
+      const { show = "", quantizer, bits } = view.inspect ?? {};
+      const isRecoloured = quantizer || bits || ["depth", "normals", "overdraw", "shadowBuffer"].includes(show);
+      const caveat = isRecoloured && note("Your view recolours this pixel. The sum below is that of the lit picture.");
+      body.replaceChildren(...(story && pixel ? present([caveat, ...tell(story, pixel, new Lines(source))]) : empty));
       if (!justChosen || String(pixel) !== String(settings(inspector).pixel)) return;
       justChosen = false;
       if (story?.span) reveal(inspector, source, story.span);

@@ -68,6 +68,15 @@ function projector(inspector: Inspector): { element: HTMLElement; show(replay?: 
     draw();
   }
 
+  // An embed's Reset moves the place too.
+  inspector.player.watch(
+    ({ view }) => [view.inspect?.played],
+    (wanted) => {
+      played = Math.min(wanted ?? Infinity, replay?.steps.length ?? 0);
+      draw();
+    },
+    inspector.signal,
+  );
   const sizes = new ResizeObserver(draw);
   sizes.observe(canvas);
   inspector.signal.addEventListener("abort", () => {

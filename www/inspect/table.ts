@@ -60,7 +60,10 @@ export class LongTable {
     this.current = row;
     const { scrollTop, clientHeight } = this.element;
     const least = (row + 2) * ROW_HEIGHT - clientHeight;
-    if (clientHeight > 0) this.element.scrollTop = Math.min(row * ROW_HEIGHT, Math.max(scrollTop, least));
+    // A neighbour of the rows in view is nudged in, and a distant row goes to the middle.
+    const nearest = Math.min(row * ROW_HEIGHT, Math.max(scrollTop, least));
+    const middle = ROW_HEIGHT * Math.round((row * ROW_HEIGHT + least) / 2 / ROW_HEIGHT);
+    if (clientHeight > 0) this.element.scrollTop = Math.abs(nearest - scrollTop) > 2 * ROW_HEIGHT ? middle : nearest;
     this.build();
   }
 

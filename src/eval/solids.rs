@@ -38,6 +38,7 @@ impl Builder<'_> {
             ambient: self.ambient.unwrap_or(Vec3::splat(50.0)),
             tint: color.unwrap_or(Color::ONE),
             mirrored: system.mirrored,
+            ignores_colors: named.is_some() && statement.command == Command::Mesh,
             keeps_normals: false,
             two_sided: self.cull.map_or(body.is_open, |cull| !cull),
         };

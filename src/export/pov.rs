@@ -101,7 +101,7 @@ fn object(scene: &Scene, placed: &Placed, declared: &mut BTreeSet<String>, out: 
         Some(Solid::Box) => "box { 0, <1,-1,-1>".into(),
         Some(Solid::Cylinder { bottom, top }) if bottom == top => format!("cylinder {{ 0, y, {bottom}"),
         Some(Solid::Cylinder { bottom, top }) => format!("cone {{ 0, {bottom}, y, {top}"),
-        _ if mapping.is_some() || !placed.mesh.mesh.colors.is_empty() => mesh(placed),
+        _ if mapping.is_some() || !placed.colors().is_empty() => mesh(placed),
         _ => format!("object {{ {}", declare(format!("Mesh{}", instance.mesh), &|| mesh(placed) + "}")),
     };
     let [red, green, blue, alpha] = instance.tint.to_array().map(f32::to_bits);
@@ -143,9 +143,9 @@ fn mesh(placed: &Placed) -> String {
         };
         text += &list("uv_vectors", mesh.positions.iter().enumerate().map(uv));
     }
-    let has_colors = !mesh.colors.is_empty() && placed.material.texture.is_none();
+    let has_colors = !placed.colors().is_empty() && placed.material.texture.is_none();
     if has_colors {
-        text += &list("texture_list", mesh.colors.iter().map(|color| texture(placed, *color)));
+        text += &list("texture_list", placed.colors().iter().map(|color| texture(placed, *color)));
     }
     let face =
         |[a, b, c]: &[u32; 3]| if has_colors { format!("<{a},{b},{c}>,{a},{b},{c}") } else { format!("<{a},{b},{c}>") };

@@ -125,22 +125,24 @@ impl Parser<'_> {
     }
 
     fn number(&mut self) -> Parsed<Option<Expr>> {
-        // A number that stands before a command at the start of a line is a pasted line number.
-        if self.starts_value(self.next) && !self.is_line_number(self.next) { self.value().map(Some) } else { Ok(None) }
+        if self.starts_value(self.next) && !self.is_another_line_number(self.next) {
+            self.value().map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
+    /// A number that stands before a command at the start of a line.
     pub fn is_line_number(&self, lexeme: Lexeme) -> bool {
-        if !lexeme.starts_line || !matches!(lexeme.kind, Lex::Number(_)) {
-            return false;
+        lexeme.starts_line && matches!(lexeme.kind, Lex::Number(_)) && {
+            let after = self.after(lexeme);
+            !after.starts_line && self.command(after).is_some()
         }
-        let after = self.after(lexeme);
-        !after.starts_line
-            && self.command(after).is_some()
-            && self
-                .program
-                .symbols
-                .find(self.text(after))
-                .is_none_or(|name| !self.program.symbols.is(name, NameKind::Knob))
+    }
+
+    /// Statements may share lines, so where an argument could stand it takes an earlier one to be sure.
+    fn is_another_line_number(&self, lexeme: Lexeme) -> bool {
+        self.has_line_numbers && self.is_line_number(lexeme)
     }
 
     fn extra_follows(&mut self) -> bool {
@@ -149,7 +151,7 @@ impl Parser<'_> {
         !is_color
             && (!next.starts_line || matches!(next.kind, Lex::Number(_)))
             && self.starts_value(next)
-            && !self.is_line_number(next)
+            && !self.is_another_line_number(next)
     }
 
     /// Whether there is another argument after the next value.

@@ -18,13 +18,22 @@ pub struct Parser<'a> {
     pub program: Program,
     /// How many blocks and parentheses are open.
     pub depth: usize,
+    pub has_line_numbers: bool,
     /// Names taken to be undeclared. If a later line declares one, the script is parsed again.
     pub doubts: Vec<(Name, NameKind)>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(source: &'a str, program: Program) -> Self {
-        Self { source, at: 0, next: lexer::scan(source, 0, Mode::Statement), program, depth: 0, doubts: Vec::new() }
+        Self {
+            source,
+            at: 0,
+            next: lexer::scan(source, 0, Mode::Statement),
+            program,
+            depth: 0,
+            has_line_numbers: false,
+            doubts: Vec::new(),
+        }
     }
 
     pub fn peek(&self, mode: Mode) -> Lexeme {

@@ -118,7 +118,7 @@ impl Parser<'_> {
     pub fn file(&mut self) -> Option<Expr> {
         self.take_symbol(":", Mode::Statement);
         let first = self.peek(Mode::File);
-        let is_next_statement = first.starts_line && self.command(first).is_some();
+        let is_next_statement = first.starts_line && self.command(first).is_some() && self.acts_as_statement(first);
         (matches!(first.kind, Lex::Word | Lex::Quoted) && !is_next_statement)
             .then(|| self.take_text(self.with_spaces(first), Role::File))
     }

@@ -176,6 +176,7 @@ impl Parser<'_> {
         let (span, text) = (found.span, self.text(found));
         match found.kind {
             Lex::Number(_) if self.is_line_number(found) => {
+                self.has_line_numbers = true;
                 let prefix = Span { end: self.after(found).span.start, ..span };
                 Diagnostic::error(span, format!("`{text}` looks like a pasted line number"), "remove the line numbers")
                     .with_fix("Remove the line number", prefix, "")

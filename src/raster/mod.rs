@@ -85,7 +85,7 @@ impl Rasterizer {
         self.lighting.prepare(layer, &placed);
         let is_plain = matches!(output, Output::Canvas)
             && !(scene.shadows || projection.has_perspective || scene.lights.iter().any(|light| light.is_point))
-            && (material.texture.is_none() && material.reflect == 0.0 && placed.mesh.mesh.colors.is_empty());
+            && (material.texture.is_none() && material.reflect == 0.0 && placed.colors().is_empty());
         let shadows: &dyn Visibility = if scene.shadows { &self.shadows } else { &Unshadowed };
         // The back of a surface is the front of the same surface wound the other way.
         for reversed in

@@ -221,8 +221,8 @@ impl Shader<3> for GeneralShader<'_, '_> {
             uvs =
                 [0, 1, 2, 3].map(|lane| self.surface.uv(own(lane), vertices.positions.lane(lane), position.lane(lane)));
         }
-        if !mesh.colors.is_empty() {
-            color = Vec3x4::from_lanes(indices.map(|index| mesh.colors[index as usize]));
+        if !self.surface.placed.colors().is_empty() {
+            color = Vec3x4::from_lanes(indices.map(|index| self.surface.placed.colors()[index as usize]));
         }
         if self.shading == Shading::Gouraud {
             let to_eye = self.surface.lighting.to_eye(position);
@@ -247,7 +247,7 @@ impl Shader<3> for GeneralShader<'_, '_> {
         };
         let position = vector(*second);
         let to_eye = self.surface.lighting.to_eye(position);
-        let color = if mesh.mesh.colors.is_empty() { Vec3x4::splat(Vec3::ONE) } else { vector(*third) };
+        let color = if self.surface.placed.colors().is_empty() { Vec3x4::splat(Vec3::ONE) } else { vector(*third) };
         let points = SurfacePoints {
             position,
             normal,

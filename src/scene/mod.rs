@@ -98,6 +98,8 @@ pub struct Instance {
     /// The model matrix reflects on purpose, so clockwise triangles are the front ones.
     pub mirrored: bool,
     pub two_sided: bool,
+    /// A material that the script names replaces a file's colours, as it does in the course.
+    pub ignores_colors: bool,
     /// A back face is lit by its own normal, which points away, as in an engine that forgets to cull.
     pub keeps_normals: bool,
 }
@@ -204,7 +206,12 @@ impl<'a> Layer<'a> {
     }
 }
 
-impl Placed<'_> {
+impl<'a> Placed<'a> {
+    /// One for each vertex, or none.
+    pub fn colors(&self) -> &'a [Vec3] {
+        if self.instance.ignores_colors { &[] } else { &self.mesh.mesh.colors }
+    }
+
     pub fn opacity(&self) -> f32 {
         self.material.opacity * self.instance.tint.w
     }

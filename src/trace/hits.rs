@@ -73,7 +73,11 @@ impl Object<'_> {
         let mut spot = Spot {
             face: side.cross(other_side).normalize_or_zero(),
             normal: blend(normals),
-            color: if mesh.colors.is_empty() { Vec3::ONE } else { blend(indices.map(|index| mesh.colors[index])) },
+            color: if self.placed.colors().is_empty() {
+                Vec3::ONE
+            } else {
+                blend(indices.map(|index| self.placed.colors()[index]))
+            },
             bulge: model.matrix3.as_mat3() * blend([lift(0), lift(1), lift(2)]),
             ..Spot::default()
         };

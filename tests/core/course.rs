@@ -11,6 +11,7 @@ fn layout_spelling_and_pasted_characters_make_no_difference() {
     for variant in [
         "constants k .3 .5 .1 .2 .6 .1 .1 .7 .1 move 250 250 0 sphere k -10 0 0 100",
         "CONSTANTS k\n.3 .5 .1\n.2 .6 .1\n.1 .7 .1\nTranslate\n250. +250 0\nSphere\nk -10 0 0 1e2",
+        "basename\npyramid\nconstants k .3 .5 .1 .2 .6 .1 .1 .7 .1 move 250 250\n0 sphere k -10 0 0\n100 push",
         "move 250 250 0 # one\n/* two\n*/ sphere k -10 0 0 100// three\nconstants k .3 .5 .1 .2 .6 .1 .1 .7 .1",
         "\u{feff}constants\tk .3 .5 .1 .2 .6 .1 .1 .7 .1\r\nmove\u{a0}250, 250, 0;\rsphere k \u{2212}10 0 0 100;\u{1a}",
         "constants 材料 .3 .5 .1 .2 .6 .1 .1 .7 .1 // примечание\nmove 250,250,0\nsphere 材料 –10 0 0 100",
@@ -155,6 +156,20 @@ fn a_mesh_is_found_however_it_is_written_and_keeps_its_size() {
         assert_eq!(engine.diagnostics(), [], "{reference}");
         assert_eq!((extent(&image), image.at(20, 20)), ([10, 29, 10, 39], gray(143)), "{reference}");
     }
+}
+
+#[test]
+fn a_named_material_replaces_a_files_own_colours() {
+    let at_corner = |source: &str| {
+        let mut engine =
+            engine(&format!("ambient 255 255 255\nlight a 0 0 -1 0 0 0\nconstants k .2 0 0 .2 0 0 .2 0 0\n{source}"));
+        engine.files_mut().insert("a.obj".into(), b"v 0 0 0 1 0 0\nv 9 0 0 1 0 0\nv 0 9 0 1 0 0\nf 1 2 3"[..].into());
+        engine.render(0, &View::default()).at(1, 1)
+    };
+    assert_eq!(
+        [at_corner("mesh :a"), at_corner("mesh k :a"), at_corner("shading raytrace mesh k :a")],
+        [RED, gray(51), gray(51)]
+    );
 }
 
 #[test]

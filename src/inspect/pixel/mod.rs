@@ -1,19 +1,19 @@
 //! Why one pixel has its colour: everything that was drawn there, and the working behind each.
 
-use super::working::{Working, working};
-use super::{flat, place, reports};
+mod rays;
+mod solids;
+
+use super::{Working, reports};
 use crate::diagnostic::Span;
 use crate::image::canvas::{Canvas, FARTHEST};
 use crate::image::color;
-use crate::math::lanes::Vec3x4;
-use crate::math::{Rect, normal_matrix};
+use crate::math::Rect;
 use crate::paint::Painter;
-use crate::raster::{Fragment, Output, Rasterizer};
 use crate::render::Renderer;
-use crate::scene::{Figure, Layer, Placed, Projection, Scene, Shading, Shape};
-use crate::shade::{Lighting, Surface, SurfacePoints, Unshadowed, Visibility};
-use crate::trace::{self, RayHit};
-use glam::{DAffine3, DVec3, Vec3};
+use crate::scene::{Figure, Layer, Scene, Shading};
+use crate::trace;
+use rays::rays;
+use solids::solid_fragments;
 
 /// A stack of thousands of shapes lists only the last of those that lost.
 const MOST_HIDDEN: usize = 64;
@@ -180,8 +180,7 @@ impl Probe {
                 painter.paint(layer, order, canvas);
             }
             let has_changed = before != (canvas.color[offset], canvas.depth[offset]);
-            let is_flood =
-                matches!(&item.shape, Shape::Drawing(drawing) if matches!(drawing.figure, Figure::Flood { .. }));
+            let is_flood = matches!(item.figure(), Some(Figure::Flood { .. }));
             let Some((color, depth)) = (if is_flood {
                 has_changed.then_some((canvas.color[offset], FARTHEST))
             } else {
@@ -242,139 +241,4 @@ fn paint_alone(
     painter.paint(layer, order, blank);
     let painted = (std::mem::take(&mut blank.color[offset]), std::mem::replace(&mut blank.depth[offset], FARTHEST));
     (painted != (0, FARTHEST)).then_some(painted)
-}
-
-fn triangle_hit(scene: &Scene, placed: &Placed, index: u32, position: Vec3) -> TriangleHit {
-    let mesh = &placed.mesh.mesh;
-    let in_model = mesh.corners(mesh.triangles[index as usize]).map(|corner| corner.as_dvec3());
-    let corners = in_model.map(|corner| placed.item.model.transform_point3(corner));
-    // Each weight is the share of the area that lies opposite its corner.
-    let area = |a: DVec3, b: DVec3, c: DVec3| (b - a).cross(c - a);
-    let (whole, point) = (area(corners[0], corners[1], corners[2]), position.as_dvec3());
-    let weight = |at: usize| {
-        area(point, corners[(at + 1) % 3], corners[(at + 2) % 3]).dot(whole)
-            / whole.length_squared().max(f64::MIN_POSITIVE)
-    };
-    let projection = super::projection_of(scene, placed.item);
-    TriangleHit {
-        index,
-        corners: corners.map(|corner| corner.as_vec3().into()),
-        on_screen: in_model.map(|corner| place(scene, &projection, corner).map(flat)),
-        weights: [0, 1, 2].map(|at| weight(at) as f32),
-        position: position.into(),
-    }
-}
-
-fn solid_fragments(
-    layer: &Layer,
-    placed: Placed,
-    rasterizer: &mut Rasterizer,
-    blank: &mut Canvas,
-    at: Rect,
-) -> Vec<PixelFragment> {
-    let mut seen = Vec::new();
-    let mut keep = |fragment: &Fragment| {
-        seen.push((
-            fragment.triangle,
-            fragment.depth,
-            fragment.color,
-            fragment.through,
-            *fragment.points,
-            fragment.lane,
-        ))
-    };
-    rasterizer.draw(layer, placed, blank, Output::Fragments(at, &mut keep));
-    seen.sort_by_key(|(triangle, ..)| *triangle);
-    let (scene, mut lighting) = (layer.scene, Lighting::default());
-    let shadows: &dyn Visibility = if scene.shadows { &rasterizer.shadows } else { &Unshadowed };
-    let explained = seen.into_iter().map(|(index, depth, color, through, points, lane)| {
-        lighting.prepare(layer, &placed);
-        let (surface, shading) = (Surface { placed, lighting: &lighting }, placed.shading_in(scene));
-        let triangle = triangle_hit(scene, &placed, index, points.position.lane(lane));
-        let is_unlit = placed.material.texture.as_ref().is_some_and(|mapping| mapping.replace);
-        let (working, total) = if shading == Shading::Gouraud && !is_unlit {
-            let corners = at_corners(layer, &surface, &triangle, &points);
-            let blend: Vec3 = corners
-                .iter()
-                .zip(triangle.weights)
-                .map(|(corner, weight)| Vec3::from(corner.total).min(Vec3::splat(255.0)) * weight)
-                .sum();
-            (corners, (blend * surface.texels(&points).0.lane(lane)).into())
-        } else {
-            let sum = working(scene, &surface, &points, lane, shadows, true);
-            (vec![sum.clone()], sum.total)
-        };
-        let [red, green, blue, _] = crate::shade::to_pixels(Vec3x4::splat(color)).to_array()[0].to_le_bytes();
-        let color = [red, green, blue, (255.5 - 255.0 * through) as u8];
-        PixelFragment {
-            span: placed.item.span,
-            fate: Fate::Hidden,
-            depth: Some(depth),
-            color,
-            triangle: Some(triangle),
-            shading: Some(shading),
-            working,
-            total,
-        }
-    });
-    explained.collect()
-}
-
-/// Gouraud shading's three sums.
-fn at_corners(layer: &Layer, surface: &Surface, triangle: &TriangleHit, points: &SurfacePoints) -> Vec<Working> {
-    let (mesh, model) = (&surface.placed.mesh.mesh, &surface.placed.item.model);
-    let indices = mesh.triangles[triangle.index as usize];
-    let (face, first) = (mesh.face_normal(indices).as_dvec3(), mesh.positions[indices[0] as usize].as_dvec3());
-    let is_reversed = face.extend(-face.dot(first)).dot(Projection::new(layer.camera, model, 0).eye()) < 0.0;
-    let to_world = normal_matrix(model.matrix3) * surface.placed.normal_sign(is_reversed);
-    let at_corner = |(index, corner): (u32, [f32; 3])| {
-        let (position, normal) =
-            (Vec3x4::splat(corner.into()), (to_world * mesh.normals[index as usize].as_dvec3()).normalize_or_zero());
-        let color = Vec3x4::splat(mesh.colors.get(index as usize).copied().unwrap_or(Vec3::ONE));
-        let points = SurfacePoints {
-            position,
-            normal: Vec3x4::splat(normal.as_vec3()),
-            to_eye: surface.lighting.to_eye(position),
-            color,
-            ..*points
-        };
-        working(layer.scene, surface, &points, 0, &Unshadowed, false)
-    };
-    indices.into_iter().zip(triangle.corners).map(at_corner).collect()
-}
-
-fn rays(layer: &Layer, at: Rect, backdrop: Vec3) -> Vec<RayStep> {
-    let (scene, mut steps) = (layer.scene, Vec::new());
-    let projection = Projection::new(&scene.cameras[layer.items[0].layer as usize], &DAffine3::IDENTITY, 0);
-    // For each level on the way down, the weights of the reflected and the refracted ray that may follow.
-    let mut onward: Vec<[Vec3; 2]> = Vec::new();
-    trace::explain(layer, at.left, at.top, &mut |hit: &RayHit| {
-        let (level, origin, direction) = (hit.bounce.depth, hit.rays.origin.lane(0), hit.rays.direction.lane(0));
-        onward.truncate(level as usize);
-        let weight = onward.last().map_or(Vec3::ONE, |weights| weights[usize::from(!hit.bounce.is_reflection)]);
-        let position = hit.surface.map(|(_, points, ..)| points.position.lane(0));
-        let working =
-            hit.surface.map(|(surface, points, shadows, _)| working(scene, surface, points, 0, shadows, true));
-        onward.extend(
-            hit.surface.map(|(.., shaded)| [weight * shaded.reflectance, weight * shaded.through.as_array()[0]]),
-        );
-        let escaped = if hit.bounce.was_reflected { scene.surroundings(direction) } else { backdrop };
-        steps.push(RayStep {
-            level,
-            is_reflection: hit.bounce.is_reflection,
-            origin: origin.into(),
-            direction: direction.into(),
-            on_screen: [origin, position.unwrap_or(origin + direction * 100.0)]
-                .map(|point| place(scene, &projection, point.as_dvec3()).map(flat)),
-            span: hit.surface.map(|(surface, ..)| surface.placed.item.span),
-            position: position.map(Into::into),
-            triangle: hit.surface.zip(hit.triangle).map(|((surface, points, ..), index)| {
-                triangle_hit(scene, &surface.placed, index, points.position.lane(0))
-            }),
-            color: working.as_ref().map_or(escaped.into(), |working| working.total),
-            working,
-            weight: weight.into(),
-        });
-    });
-    steps
 }

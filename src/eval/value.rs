@@ -197,7 +197,8 @@ impl Machine<'_> {
             number if number.is_nan() => {
                 fail(expr.span, "this has no answer", "look for 0/0 or the root of a negative number")
             }
-            _ => fail(expr.span, "this is past the limit of 1e30", "look for a division by zero"),
+            number if number.is_infinite() => fail(expr.span, "this is infinite", "look for a division by zero"),
+            _ => fail(expr.span, "this is past the limit of 1e30", "use smaller units"),
         }
     }
 

@@ -55,7 +55,7 @@ pub fn source(scene: &Scene) -> String {
             &|_| 0.0,
         );
         let wrapped = format!(
-            "pigment {{ {panorama} warp {{ spherical }} scale <1,1,-1> rotate y*90 }} finish {{ emission 1 diffuse 0 }}"
+            "pigment {{ {panorama} warp {{ spherical }} rotate y*-90 }} finish {{ emission 1 diffuse 0 }}"
         );
         out += &format!("sphere {{ 0, {} texture {{ {wrapped} }} hollow no_shadow no_image }}\n", 50.0 * reach);
     }

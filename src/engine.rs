@@ -82,6 +82,14 @@ impl<F: Files> Engine<F> {
         eval::build(&self.program, &self.timeline, frame, view, &mut self.assets, &self.files, &mut self.frames_report)
     }
 
+    /// A scene that nobody will see, whose problems are therefore not the script's.
+    pub fn trial_scene(&mut self, frame: u32, view: &View) -> Scene {
+        let report = std::mem::take(&mut self.frames_report);
+        let scene = self.scene(frame, view);
+        self.frames_report = report;
+        scene
+    }
+
     pub fn draw(&mut self, scene: &Scene) -> &Image {
         self.renderer.draw(scene)
     }

@@ -22,7 +22,7 @@ pub fn why_empty<F: Files>(engine: &mut Engine<F>, scene: &Scene, frame: u32, vi
     let is_zero = |knob: &&Knob| view.knobs.get(&knob.name).copied().unwrap_or(knob.value(frame)) == 0.0;
     let at_zero = engine.timeline().knobs.iter().filter(is_zero).take(KNOBS_TRIED);
     let at_zero: Vec<String> = at_zero.map(|knob| knob.name.clone()).collect();
-    let mut appears = |view: &View| renderer.draw(&engine.scene(frame, view)).flat_color().is_none();
+    let mut appears = |view: &View| renderer.draw(&engine.trial_scene(frame, view)).flat_color().is_none();
     for names in at_zero.chunks(1).chain((at_zero.len() > 1).then_some(&at_zero[..])) {
         let mut turned_up = view.clone();
         turned_up.knobs.extend(names.iter().map(|name| (name.clone(), 1.0)));
@@ -43,7 +43,7 @@ pub fn why_empty<F: Files>(engine: &mut Engine<F>, scene: &Scene, frame: u32, vi
         return Some(reason.into());
     }
 
-    let mut trial = Scene { gamma: 1.0, ..engine.scene(frame, &view) };
+    let mut trial = Scene { gamma: 1.0, ..engine.trial_scene(frame, &view) };
     if renderer.draw(&trial).flat_color().is_some_and(|flat| flat != color::to_pixel(trial.background)) {
         return Some("One surface fills the whole picture. Make it smaller, or move it away.".into());
     }

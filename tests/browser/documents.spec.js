@@ -67,6 +67,8 @@ test("two tabs on one document lose neither's edits", async ({ page, site, conte
   await expectStored(page, `${BALL}// first`);
   await setSource(other, `${BALL}// second`);
   await expect(other.getByRole("alert")).toContainText("another tab");
+  await expectStored(other, `${BALL}// second`);
+  expect(await documentNames(other)).toEqual(["welcome copy", "welcome"]);
   await Promise.all([page.reload(), other.reload()]);
   await expectSource(page, `${BALL}// first`);
   await expectSource(other, `${BALL}// second`);

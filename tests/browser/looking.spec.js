@@ -214,6 +214,16 @@ test("an empty picture says why", async ({ page, site }) => {
   await expect(message).toContainText("Your view is turned or moved away");
 });
 
+test("trying a knob at 1, to explain an empty picture, adds no problems to the script", async ({ page, site }) => {
+  await openWith(page, site, "set k 0\nif (k > 0) {\n  mesh :absent\n  sphere 250 250 0 90\n}\n");
+  await expect(page.locator(".stage-message.empty")).toContainText("The knob k is 0");
+  await page.getByRole("group", { name: "View" }).press("+");
+  await page.getByRole("group", { name: "View" }).press("0");
+  // The picture is drawn again long before a download is made.
+  await download(page, "Download PNG");
+  await expect(page.locator(".tally")).toHaveText("No problems");
+});
+
 test("the picture is described in words", async ({ page, site }) => {
   await openWith(page, site, "sphere 90 410 0 60 color=red\nsphere 130 410 0 60 color=red\nbox 60 400 90 9 9 9\n");
   await expect(picture(page)).toHaveAccessibleDescription(

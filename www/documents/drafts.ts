@@ -103,6 +103,8 @@ export class Drafts extends Store<DraftState> {
           report({ status: "saved" });
         } else {
           draft.id = newId();
+          draft.latest = { ...draft.latest, name: `${draft.latest.name} copy` };
+          if (draft === this.draft) this.player.update({ name: draft.latest.name });
           report({ forks: this.state.forks + 1 });
         }
       }

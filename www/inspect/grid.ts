@@ -71,8 +71,10 @@ export function drawGrid(canvas: HTMLCanvasElement, replay: Replay, played: numb
     textAlign: "center",
     textBaseline: "middle",
   });
-  for (const x of multiples(x0, width, every)) if (x >= x0) context.fillText(String(x), across(x + 0.5), height + 10);
-  for (const y of multiples(y0, height, every)) if (y >= y0) context.fillText(String(y), GUTTER / 2, down(y + 0.5));
+  for (const x of multiples(x0, width, every))
+    if (x >= x0 && across(x + 0.5) < GUTTER + width - 9) context.fillText(String(x), across(x + 0.5), height + 10);
+  for (const y of multiples(y0, height, every))
+    if (y >= y0 && down(y + 0.5) > 5) context.fillText(String(y), GUTTER / 2, down(y + 0.5));
 
   context.rect(GUTTER, 0, width, height);
   context.clip();

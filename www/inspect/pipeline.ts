@@ -5,7 +5,7 @@ import { change, follow, type Inspector, watchSettings } from "./inspector.ts";
 import { controls, note, setting, swatch } from "./parts.ts";
 
 const SHADINGS: Record<Shading | "", string> = {
-  "": "As the script says",
+  "": "As written",
   wireframe: "Wireframe",
   flat: "Flat",
   gouraud: "Gouraud",
@@ -14,7 +14,7 @@ const SHADINGS: Record<Shading | "", string> = {
 };
 
 const CHANNELS: Record<Channel | "", [name: string, meaning: string]> = {
-  "": ["The lit picture", ""],
+  "": ["Lit picture", ""],
   depth: ["Depth", "The z-buffer once every shape is drawn."],
   normals: ["Normals", "Each pixel's normal as a colour. A channel is 0 at −1 along its axis, and 255 at +1."],
   overdraw: ["Overdraw", "How many triangles reached each pixel. All but one of them were wasted work."],
@@ -60,7 +60,7 @@ export function pipelineView(inspector: Inspector): HTMLElement[] {
     setting(
       inspector,
       "Back-face culling",
-      { "": "As the script says", true: "On", false: "Off" },
+      { "": "As written", true: "On", false: "Off" },
       ({ cull }) => cull?.toString(),
       (cull) => change(inspector, { cull: cull === undefined ? undefined : cull === "true" }),
     ),

@@ -67,6 +67,13 @@ export class LongTable {
     this.build();
   }
 
+  /** On the way down, since a playing animation replaces the row before a click could end on it. */
+  private press(event: Event, row: number): void {
+    event.preventDefault();
+    this.element.focus({ preventScroll: true });
+    this.choose(row);
+  }
+
   private choose(row: number): void {
     this.mark(row);
     this.rows.choose?.(row);
@@ -78,7 +85,11 @@ export class LongTable {
     const built = Array.from({ length: Math.min(count, ROWS_BUILT) }, (_, offset) => {
       const row = first + offset;
       const state = { "aria-rowindex": row + 2, "aria-current": row === this.current && "true" };
-      const props = { ...state, class: choose && "choosable", onclick: choose && (() => this.choose(row)) };
+      const props = {
+        ...state,
+        class: choose && "choosable",
+        onmousedown: choose && ((event: Event) => this.press(event, row)),
+      };
       return h("tr", props, ...cells(row).map((text) => h("td", {}, text)));
     });
     this.sizer.style.paddingTop = `${first * ROW_HEIGHT}px`;

@@ -30,11 +30,12 @@ function iframe({ scene, fragment, options, playground, size }: Embedding): stri
   const knobs = options.knobs?.split(",").length ?? 0;
   const controls = (options.mode === "picture" && knobs === 0 ? 0 : BAR_HEIGHT) + knobs * KNOB_HEIGHT;
   const isInspected = scene.view.inspect && options.mode !== "picture";
+  const [picture, inspector] = [Math.min(size.height, 600), isInspected ? INSPECTOR_HEIGHT : 0];
   return h("iframe", {
     src: new URL(`embed.html?${new URLSearchParams(options)}#${fragment}`, playground).href,
     title: options.alt ?? scene.name,
     width: options.mode === "editor" || isInspected ? "100%" : size.width,
-    height: Math.max(Math.min(size.height, 600), isInspected ? INSPECTOR_HEIGHT : 0) + controls,
+    height: (options.mode === "editor" ? picture + inspector : Math.max(picture, inspector)) + controls,
     style: "max-width: 100%; border: 0",
     loading: "lazy",
     sandbox: "allow-scripts allow-popups allow-popups-to-escape-sandbox",

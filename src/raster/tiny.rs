@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use wide::{f32x4, u32x4};
 
 /// A tiny triangle spans at most this many pixels each way.
-pub const SIDE: usize = 6;
+pub const SIDE: usize = 8;
 const SLOTS: usize = 256;
 const SAMPLES: usize = 4 * SLOTS;
 

@@ -7,6 +7,7 @@ import { controls, decimal, facts, Lines, note, part, present, statement, swatch
 import { colorTable, lightingSum } from "./sum.ts";
 
 const FATES = { shown: "shown", blended: "blended", hidden: "lost" };
+const DEPTHS = "The greatest depth wins. It is z, or with perspective 1 over the distance.";
 const SHADINGS = {
   wireframe: "",
   flat: "Flat shading lights each triangle once.",
@@ -191,7 +192,7 @@ export function pixelView(inspector: Inspector): HTMLElement[] {
     return [
       story.span && statement(inspector, lines, story.span),
       rays.length > 0 && part("The tree of rays", list(0, rays.length)),
-      entries.length > 1 && drawn.length > 0 && part("Fragments at this pixel", list(rays.length)),
+      entries.length > 1 && drawn.length > 0 && part("Fragments at this pixel", list(rays.length), note(DEPTHS)),
       details,
       rays.length > 1 && raySum(story.rays),
       finishing(story),

@@ -201,6 +201,20 @@ fn compare_takes_the_matching_frame_of_a_gif() {
 }
 
 #[test]
+fn compare_finds_a_frame_by_its_time_in_a_gif_that_merged_equal_frames() {
+    let sandbox = Sandbox::with("size 200 80\nframes 6\nbox (150 * floor(frame / 4)) 70 0 40 60 20\n");
+    let stored = [(0, 80), (4, 40)].map(|(frame, milliseconds)| {
+        sandbox.run(&format!("render a.mdl -o still.png --frame {frame}"), 0);
+        image::Frame::from_parts(sandbox.picture("still.png"), 0, 0, image::Delay::from_numer_denom_ms(milliseconds, 1))
+    });
+    let file = fs::File::create(sandbox.path("merged.gif")).unwrap();
+    image::codecs::gif::GifEncoder::new(file).encode_frames(stored).unwrap();
+    for frame in 0..6 {
+        sandbox.run(&format!("compare a.mdl merged.gif --frame {frame}"), 0);
+    }
+}
+
+#[test]
 fn stages_lists_each_stage_with_its_place_in_the_source() {
     let source = "frames 3\nvary k 0 2 0 1\nfor i 1 2 { sphere (100 * i) 9 0 5 }\n";
     let stages = Sandbox::with(source).json("stages a.mdl --frame 1", 0);

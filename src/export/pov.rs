@@ -4,7 +4,7 @@ use crate::geometry::solids::Solid;
 use crate::scene::{Layer, Mapping, Placed, Projection, Scene};
 use crate::shade::{Lighting, Surface};
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 /// POV-Ray's colour maps hold 256 entries, and a texture is written as a map of maps.
 const TEXTURE_SIDE: u32 = 127;
@@ -54,12 +54,11 @@ pub fn source(scene: &Scene) -> String {
             Vec3::ONE,
             &|_| 0.0,
         );
-        let wrapped = format!(
-            "pigment {{ {panorama} warp {{ spherical }} rotate y*-90 }} finish {{ emission 1 diffuse 0 }}"
-        );
+        let wrapped =
+            format!("pigment {{ {panorama} warp {{ spherical }} rotate y*-90 }} finish {{ emission 1 diffuse 0 }}");
         out += &format!("sphere {{ 0, {} texture {{ {wrapped} }} hollow no_shadow no_image }}\n", 50.0 * reach);
     }
-    let mut declared = BTreeSet::new();
+    let mut declared = BTreeMap::new();
     for placed in layer.surfaces() {
         let object = object(scene, &placed, &mut declared, &mut out);
         out += &object;
@@ -88,13 +87,15 @@ fn camera(layer: &Layer, reach: f64) -> String {
 }
 
 /// Writes what the object needs declared to `out`, once.
-fn object(scene: &Scene, placed: &Placed, declared: &mut BTreeSet<String>, out: &mut String) -> String {
+fn object(scene: &Scene, placed: &Placed, declared: &mut BTreeMap<String, String>, out: &mut String) -> String {
     let (instance, mapping) = (placed.instance, placed.material.texture.as_ref());
-    let mut declare = |name: String, text: &dyn Fn() -> String| {
-        if declared.insert(name.clone()) {
+    let mut declare = |kind: &str, key: String, text: &dyn Fn() -> String| {
+        let name = format!("{kind}{}", declared.len());
+        let name = declared.entry(key).or_insert_with(|| {
             *out += &format!("#declare {name} = {}\n", text());
-        }
-        name
+            name
+        });
+        name.clone()
     };
     let shape = match instance.solid.filter(|_| mapping.is_none()) {
         Some(Solid::Sphere { .. }) => "sphere { 0, 1".into(),
@@ -102,20 +103,10 @@ fn object(scene: &Scene, placed: &Placed, declared: &mut BTreeSet<String>, out: 
         Some(Solid::Cylinder { bottom, top }) if bottom == top => format!("cylinder {{ 0, y, {bottom}"),
         Some(Solid::Cylinder { bottom, top }) => format!("cone {{ 0, {bottom}, y, {top}"),
         _ if mapping.is_some() || !placed.colors().is_empty() => mesh(placed),
-        _ => format!("object {{ {}", declare(format!("Mesh{}", instance.mesh), &|| mesh(placed) + "}")),
+        _ => format!("object {{ {}", declare("Mesh", instance.mesh.to_string(), &|| mesh(placed) + "}")),
     };
-    let [red, green, blue, alpha] = instance.tint.to_array().map(f32::to_bits);
-    let lit_by =
-        instance.ambient.to_array().iter().fold(0_u32, |mixed, channel| mixed.rotate_left(11) ^ channel.to_bits());
-    let look = declare(
-        format!(
-            "Look{}_{:x}_{:x}",
-            instance.material,
-            red.rotate_left(7) ^ green.rotate_left(19) ^ blue ^ alpha.rotate_left(3),
-            lit_by
-        ),
-        &|| texture(placed, Vec3::ONE),
-    );
+    let key = format!("{} {} {}", instance.material, instance.tint, instance.ambient);
+    let look = declare("Look", key, &|| texture(placed, Vec3::ONE));
     let matrix = placed.item.model.to_cols_array().map(|entry| entry.to_string()).join(",");
     let interior = if placed.is_translucent() && instance.solid != Some(Solid::Plane) {
         format!(" interior {{ ior {} }}", placed.material.ior)

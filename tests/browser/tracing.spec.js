@@ -1,5 +1,16 @@
 import { PNG } from "pngjs";
-import { BALL, digest, download, expect, expectPicture, openWith, reference, setSource, test } from "./support.js";
+import {
+  BALL,
+  button,
+  digest,
+  download,
+  expect,
+  expectPicture,
+  openWith,
+  reference,
+  setSource,
+  test,
+} from "./support.js";
 
 const TRACED = `shading raytrace\nantialias 2\n${BALL}box 50 150 100 400 20 300\n`;
 /** Its preview is quick, and the whole of it takes minutes. */
@@ -39,4 +50,18 @@ test("an embed that takes minutes to trace shows a preview, and holds up no othe
 test("an embed refines too", async ({ page, elsewhere }) => {
   await page.goto(elsewhere.page(`<script type="text/mdl">${TRACED}</script>`));
   await expectPicture(page, TRACED);
+});
+
+test("inspecting a pixel keeps the finished picture", async ({ page, site }) => {
+  await openWith(page, site, TRACED);
+  await expectPicture(page, TRACED);
+  const canvas = page.locator("canvas.picture");
+  await canvas.evaluate((element) => {
+    globalThis.previews = 0;
+    new MutationObserver(() => previews++).observe(element, { attributeFilter: ["data-preview"] });
+  });
+  await button(page, "Inspect").click();
+  await canvas.click();
+  await download(page, "Download PNG");
+  expect(await page.evaluate(() => previews)).toBe(0);
 });

@@ -2,6 +2,7 @@
 import type { Engine } from "../engine/engine.ts";
 import type { Drawing } from "../engine/protocol.ts";
 import { Cancelled } from "../engine/thread.ts";
+import { pictureKey } from "../inspect/phrases.ts";
 import { sentence } from "../ui/text.ts";
 import { type Player, type PlayerState, shownFrame } from "./state.ts";
 
@@ -36,6 +37,11 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
     const { source, files, view } = wanted;
     const edited = wanted.outline?.source !== source || engine.script.files !== files;
     engine.script = { source, files };
+
+    // Inspecting another pixel changes the view and not the picture, which may have taken minutes to trace.
+    const old = edited || wanted.failure ? undefined : wanted.drawing;
+    const isSameFrame = old?.source === source && old.files === files && old.asked === wanted.frame;
+    if (isSameFrame && pictureKey(old.view) === pictureKey(view)) return player.update({ drawing: { ...old, view } });
 
     // Both calls go at once, so that the worker draws while the editor colours. The core holds a frame to the last.
     const [, { bitmap, diagnostics: list, ...facts }] = await Promise.all([

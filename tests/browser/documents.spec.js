@@ -198,3 +198,20 @@ test("leaving while a file is still being written asks first", async ({ page, si
   expect(question.type()).toBe("beforeunload");
   await question.dismiss();
 });
+
+test("a write that lands unheard, as the page unloads, makes no second document", async ({ page, site }) => {
+  await openWith(page, site, BALL);
+  await expectStored(page, BALL);
+  await page.evaluate(() => {
+    const listen = EventTarget.prototype.addEventListener;
+    IDBTransaction.prototype.addEventListener = function (type, ...rest) {
+      if (type !== "complete") listen.call(this, type, ...rest);
+    };
+  });
+  await page.keyboard.type("#");
+  await expectStored(page, `${BALL}#`);
+  await page.keyboard.type(" more");
+  await page.reload();
+  await expectStored(page, `${BALL}# more`);
+  expect(await documentNames(page)).toEqual(["welcome"]);
+});

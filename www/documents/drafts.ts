@@ -23,11 +23,13 @@ interface Draft {
   settled: Contents;
   base?: Saved;
   writing: boolean;
+  /** The text of the latest write to have begun. */
+  sent?: string;
 }
 
 /** The text of a write that a reload cut short. Session storage is written at once, and belongs to one tab. */
 const RESCUE_KEY = "mdl-playground unsaved";
-type Rescue = Pick<Saved, "id" | "name" | "source"> & { revision?: number };
+type Rescue = Pick<Saved, "id" | "name" | "source"> & { revision?: number; sent?: string };
 
 function same(a: Contents, b: Contents): boolean {
   return a.source === b.source && a.name === b.name && a.files === b.files;
@@ -65,8 +67,9 @@ export class Drafts extends Store<DraftState> {
     sessionStorage.removeItem(RESCUE_KEY);
     const base = await readDocument(id ?? (await listDocuments()).find(({ deleted }) => !deleted)?.id ?? "");
     if (rescue && rescue.id === id && (rescue.source !== base?.source || rescue.name !== base.name)) {
-      // The write in flight may have landed or not. Either way, only its own revision is safe to build on.
-      const safe = base?.revision === rescue.revision;
+      // The write in flight may have landed or not. Any other revision is another tab's.
+      const landed = base?.revision === (rescue.revision ?? 0) + 1 && base.source === rescue.sent;
+      const safe = landed || base?.revision === rescue.revision;
       const scene = makeScene({ ...base, ...rescue });
       const draft = { id: safe ? id : newId(), base: safe ? base : undefined, settled: makeScene({}) };
       this.show({ ...draft, latest: scene, writing: false }, scene, playing);
@@ -96,6 +99,7 @@ export class Drafts extends Store<DraftState> {
         report({ id: draft.id });
         const hasNewFiles = draft.base ? draft.latest.files !== draft.base.files : draft.latest.files.size > 0;
         if (hasNewFiles && this.state.status !== "failed") report({ status: "saving" });
+        draft.sent = draft.latest.source;
         const saved = await writeDocument(draft.id, draft.latest, draft.base);
         draft.base = saved;
         if (saved) {
@@ -115,9 +119,9 @@ export class Drafts extends Store<DraftState> {
   }
 
   private leaveRescue(): void {
-    const { id, latest, settled, base } = this.draft;
+    const { id, latest, settled, base, sent } = this.draft;
     if (same(latest, settled)) return;
-    const rescue: Rescue = { id, name: latest.name, source: latest.source, revision: base?.revision };
+    const rescue: Rescue = { id, name: latest.name, source: latest.source, revision: base?.revision, sent };
     sessionStorage.setItem(RESCUE_KEY, JSON.stringify(rescue));
   }
 }

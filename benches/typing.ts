@@ -15,6 +15,12 @@ const NEXT_DELAY = `void (globalThis.delay = new Promise((resolve) => addEventLi
   };
 }, { once: true, capture: true })))`;
 
+const pasting = (text: string): string => `{
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", ${JSON.stringify(text)});
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}`;
+
 export const group: Group = {
   title: "key press to pixels, the 95th percentile, where the peer is one 60 Hz frame",
   async *run() {
@@ -24,7 +30,9 @@ export const group: Group = {
         // A still, so that only a key causes a painting, at the course's own number of steps.
         const { name, source } = arrange(model, 500, 500, "phong");
         const still = source.replace(/^(frames|vary|step) .*$/gm, "");
-        await page.getByRole("textbox", { name: "MDL source" }).fill(`${still}\nset turn 1`);
+        // Pasted, since Playwright's `fill` makes the browser insert thousands of lines one at a time.
+        await page.getByRole("textbox", { name: "MDL source" }).press("ControlOrMeta+a");
+        await page.evaluate(pasting(`${still}\nset turn 1`));
         await page.waitForTimeout(1000);
         const delays: number[] = [];
         for (let key = 0; key < KEYS; key++) {

@@ -1,5 +1,6 @@
 //! The one door through which a script reaches its meshes and images.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -22,6 +23,33 @@ impl Files for MemoryFiles {
 
     fn names(&self) -> Vec<String> {
         self.keys().cloned().collect()
+    }
+}
+
+/// A name that was asked for, and the answer.
+pub type Read = (String, Option<Result<Rc<[u8]>, String>>);
+
+/// Other files, with a note of each read.
+pub struct Watched<'a> {
+    files: &'a dyn Files,
+    pub reads: RefCell<Vec<Read>>,
+}
+
+impl<'a> Watched<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, reads: RefCell::default() }
+    }
+}
+
+impl Files for Watched<'_> {
+    fn read(&self, name: &str) -> Option<Result<Rc<[u8]>, String>> {
+        let bytes = self.files.read(name);
+        self.reads.borrow_mut().push((name.to_owned(), bytes.clone()));
+        bytes
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.files.names()
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{Failure, output};
 use mdl_playground::diagnostic::Diagnostic;
 use mdl_playground::export::{self, AnimationFormat, Format};
 use mdl_playground::files::base_name;
+use mdl_playground::scene::Snapshot;
 use mdl_playground::{Engine, View};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -140,7 +141,9 @@ impl Render<'_> {
     fn as_the_script_says(&mut self) -> Result<(), Failure> {
         let (frames, basename) = (self.engine.timeline().frames, self.engine.timeline().basename.clone());
         let frame = self.frame.unwrap_or(frames - 1);
-        let mut saves = self.saves(frame);
+        let scene = self.engine.scene(frame, &self.view);
+        let (mut saves, wants_rayfiles) = (self.saves(&scene.snapshots), scene.rayfiles);
+        drop(scene);
         let gif = (frames > 1 && self.frame.is_none()).then(|| self.gif_path(basename.clone()));
         if let Some(Ok(path)) = &gif {
             saves.remove(path);
@@ -152,7 +155,7 @@ impl Render<'_> {
         if gif.is_none() && self.written.is_empty() && self.diagnostics.is_empty() {
             self.picture(Path::new(&format!("{}.png", self.script.name())), Format::Png, frame, None)?;
         }
-        if self.engine.scene(frame, &self.view).rayfiles {
+        if wants_rayfiles {
             self.rayfiles(basename, frames)?;
         }
         gif.transpose().map(drop)
@@ -172,10 +175,9 @@ impl Render<'_> {
     }
 
     /// Each file that the script saves, with its format and the last snapshot saved there.
-    fn saves(&mut self, frame: u32) -> BTreeMap<PathBuf, (Format, usize)> {
-        let scene = self.engine.scene(frame, &self.view);
+    fn saves(&mut self, snapshots: &[Snapshot]) -> BTreeMap<PathBuf, (Format, usize)> {
         let mut saves = BTreeMap::new();
-        for (index, snapshot) in scene.snapshots.iter().enumerate().filter(|(_, snapshot)| snapshot.saves) {
+        for (index, snapshot) in snapshots.iter().enumerate().filter(|(_, snapshot)| snapshot.saves) {
             let name = snapshot.file.clone().unwrap_or_default();
             // Every name ends up with a picture's extension, so that a script cannot replace any other kind of file.
             let (name, format) = match self.arguments.format(Path::new(&name)) {

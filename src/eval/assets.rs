@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::machine::Ran;
 use super::materials;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::files::{self, Files};
+use crate::files::{self, Files, Read, Watched};
 use crate::geometry::clusters::ClusteredMesh;
 use crate::geometry::model::Model;
 use crate::image::color::{self, Color};
@@ -15,7 +15,6 @@ use crate::limits;
 use crate::scene::Material;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Once the unused meshes outweigh this many triangles, they are dropped.
@@ -42,7 +41,7 @@ struct Built {
     used: (u64, u32),
 }
 
-/// What one name in the script led to, and every read that went into it.
+/// What one name in the script led to, kept for as long as the same reads give the same bytes.
 struct Loaded<T> {
     written: String,
     reads: Vec<Read>,
@@ -50,8 +49,6 @@ struct Loaded<T> {
     /// `None` when there is no such file.
     result: Option<Result<Rc<T>, String>>,
 }
-
-type Read = (String, Option<Result<Rc<[u8]>, String>>);
 
 /// Which pattern, and its two colours.
 type PatternKey = (usize, [Pixel; 2]);
@@ -66,21 +63,6 @@ pub struct Assets {
     models: Vec<Loaded<LoadedModel>>,
     images: Vec<Loaded<Texture>>,
     patterns: Vec<(PatternKey, Rc<Texture>)>,
-}
-
-/// Notes down each read, so that a result can be kept for as long as the same reads give the same bytes.
-struct Watched<'a>(&'a dyn Files, RefCell<Vec<Read>>);
-
-impl Files for Watched<'_> {
-    fn read(&self, name: &str) -> Option<Result<Rc<[u8]>, String>> {
-        let bytes = self.0.read(name);
-        self.1.borrow_mut().push((name.to_owned(), bytes.clone()));
-        bytes
-    }
-
-    fn names(&self) -> Vec<String> {
-        self.0.names()
-    }
 }
 
 impl Assets {
@@ -122,12 +104,12 @@ fn load<T>(
     read: Reader<T>,
 ) -> Option<Result<Rc<T>, String>> {
     let place = cache.iter().position(|loaded| loaded.written == written).unwrap_or_else(|| {
-        let watched = Watched(files, RefCell::default());
+        let watched = Watched::new(files);
         let result = files::find(&watched, written, extensions).map(|found| {
             let outcome = found.bytes.and_then(|bytes| read(&found.name, &bytes, &watched));
             outcome.map(Rc::new).map_err(|reason| format!("cannot read `{}`: {reason}", found.name))
         });
-        cache.push(Loaded { written: written.to_owned(), reads: watched.1.take(), checked: frame, result });
+        cache.push(Loaded { written: written.to_owned(), reads: watched.reads.take(), checked: frame, result });
         cache.len() - 1
     });
     cache[place].checked = frame;

@@ -3,7 +3,7 @@
 use crate::geometry::solids::Solid;
 use crate::scene::{Layer, Mapping, Placed, Projection, Scene};
 use crate::shade::{Lighting, Surface};
-use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
 use std::collections::BTreeMap;
 
 /// POV-Ray's colour maps hold 256 entries, and a texture is written as a map of maps.
@@ -67,9 +67,8 @@ pub fn source(scene: &Scene) -> String {
 }
 
 fn camera(layer: &Layer, reach: f64) -> String {
-    let Projection { x, y, depth, w, has_perspective, .. } = Projection::new(layer.camera, &DAffine3::IDENTITY, 0);
-    let [across, down, third] = [x, y, if has_perspective { w } else { depth }].map(|row| row.truncate());
-    let from_screen = DMat3::from_cols(across, down, third).transpose().try_inverse().unwrap_or(DMat3::ZERO);
+    let projection @ Projection { x, y, has_perspective, .. } = Projection::new(layer.camera, &DAffine3::IDENTITY, 0);
+    let from_screen = projection.screen_to_space();
     let (size, eye) =
         (DVec3::new(layer.scene.width.into(), layer.scene.height.into(), 2.0), layer.camera.eye.truncate());
     let (kind, location, direction) = if has_perspective {

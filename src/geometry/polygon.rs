@@ -53,11 +53,14 @@ fn split_at_passed_corners(triangles: &mut Vec<[u32; 3]>, points: &[DVec2]) {
     }
 }
 
+/// Newell's method: this sum points along the normal even when some corners are concave.
+pub fn ring_normal(ring: &[DVec3]) -> DVec3 {
+    ring.windows(2).map(|edge| (edge[0] - ring[0]).cross(edge[1] - ring[0])).sum()
+}
+
 /// Triangles that cover a roughly flat face in space and wind the same way as it does.
 pub fn triangulate_face(corners: &[DVec3]) -> Vec<[u32; 3]> {
-    // Newell's method: this sum points along the normal even when some corners are concave.
-    let normal: DVec3 = corners.windows(2).map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0])).sum();
-    match normal.try_normalize() {
+    match ring_normal(corners).try_normalize() {
         Some(normal) if corners.len() > 3 => {
             let right = normal.any_orthonormal_vector();
             let flatten = |corner: &DVec3| DVec2::new(corner.dot(right), corner.dot(normal.cross(right)));

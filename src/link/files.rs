@@ -20,37 +20,11 @@ pub fn ask_for_files<F: Files>(engine: &mut Engine<F>, view: &View) {
     }
 }
 
+/// The files that `source` reads, and those that they read in turn, under their names in `files`.
 #[cfg(feature = "full")]
-pub use used::files_used;
-
-#[cfg(feature = "full")]
-mod used {
-    use super::*;
-    use crate::files::MemoryFiles;
-    use std::cell::RefCell;
-    use std::rc::Rc;
-
-    struct Recorder<'a> {
-        files: &'a dyn Files,
-        read: RefCell<MemoryFiles>,
-    }
-
-    impl Files for Recorder<'_> {
-        fn read(&self, name: &str) -> Option<Result<Rc<[u8]>, String>> {
-            let bytes = self.files.read(name)?;
-            Some(bytes.inspect(|bytes| drop(self.read.borrow_mut().insert(name.to_owned(), bytes.clone()))))
-        }
-
-        fn names(&self) -> Vec<String> {
-            self.files.names()
-        }
-    }
-
-    /// The files that `source` reads, and those that they read in turn, under their names in `files`.
-    pub fn files_used(source: &str, files: &dyn Files, view: &View) -> MemoryFiles {
-        let mut engine = Engine::new(Recorder { files, read: RefCell::default() });
-        engine.load(source);
-        ask_for_files(&mut engine, view);
-        engine.files().read.take()
-    }
+pub fn files_used(source: &str, files: &dyn Files, view: &View) -> crate::files::MemoryFiles {
+    let mut engine = Engine::new(crate::files::Watched::new(files));
+    engine.load(source);
+    ask_for_files(&mut engine, view);
+    engine.files().reads.take().into_iter().filter_map(|(name, bytes)| Some((name, bytes?.ok()?))).collect()
 }

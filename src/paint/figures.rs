@@ -7,6 +7,7 @@ use super::pen::{Depth, Pen};
 use super::scanline::{Rule, first_centre};
 use super::stroke::pixel_at;
 use crate::geometry::curves;
+use crate::geometry::polygon::ring_normal;
 use crate::image::Pixel;
 use crate::image::color::{self, Color};
 use crate::image::texture::{Filter, Sampler, Texture};
@@ -182,9 +183,9 @@ impl Brush<'_> {
     }
 }
 
-/// The plane nearest to a ring of screen points, by Newell's method.
+/// The plane nearest to a ring of screen points.
 fn best_plane(ring: &[DVec3]) -> Depth {
-    let normal: DVec3 = ring.windows(2).map(|edge| (edge[0] - ring[0]).cross(edge[1] - ring[0])).sum();
+    let normal = ring_normal(ring);
     let middle = ring.iter().sum::<DVec3>() / ring.len().max(1) as f64;
     let slope = if normal.z.abs() > 1e-9 { -normal.truncate() / normal.z } else { DVec2::ZERO };
     let (low, high) =

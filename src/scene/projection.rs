@@ -70,6 +70,14 @@ impl Projection {
         eye / eye.abs().max_element().max(f64::MIN_POSITIVE)
     }
 
+    /// The projection run backward, without its offset: from (x, y, 1) to a ray's direction, or with no perspective
+    /// from (x, y, depth) to a place.
+    pub fn screen_to_space(&self) -> DMat3 {
+        let [x, y, third] =
+            [self.x, self.y, if self.has_perspective { self.w } else { self.depth }].map(DVec4::truncate);
+        DMat3::from_cols(x, y, third).transpose().try_inverse().unwrap_or(DMat3::ZERO)
+    }
+
     /// The matrix from a pixel's (x, y, 1) to (x/w, y/w, 1/w) in the shape's z = 0 plane, unless that is seen edge on.
     pub fn screen_to_plane(&self) -> Option<DMat3> {
         let [x, y, w] = [self.x, self.y, self.w].map(|row| DVec3::new(row.x, row.y, row.w));

@@ -16,7 +16,7 @@ use crate::math::Rect;
 use crate::math::lanes::{Mat3x4, Row, Vec3x4, set_lanes};
 use crate::scene::{Layer, Projection};
 use crate::shade::to_pixels;
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 use wide::f32x4;
 use world::{Wanted, World};
 
@@ -34,11 +34,10 @@ pub struct Eye {
 
 impl Eye {
     pub fn new(layer: &Layer) -> Self {
-        let (camera, Projection { x, y, depth, w, has_perspective, .. }) =
-            (layer.camera, Projection::new(layer.camera, &DAffine3::IDENTITY, 0));
-        let rows = [x, y, if has_perspective { w } else { depth }].map(|row| row.truncate());
-        let from_screen = DMat3::from_cols(rows[0], rows[1], rows[2]).transpose().try_inverse().unwrap_or(DMat3::ZERO);
-        let front_of = |(low, high): (DVec3, DVec3)| (rows[2] * low).max(rows[2] * high).element_sum();
+        let (camera, projection) = (layer.camera, Projection::new(layer.camera, &DAffine3::IDENTITY, 0));
+        let (Projection { x, y, depth, has_perspective, .. }, from_screen) = (projection, projection.screen_to_space());
+        let front_of =
+            |(low, high): (DVec3, DVec3)| (depth.truncate() * low).max(depth.truncate() * high).element_sum();
         let front = layer.surfaces().map(|placed| front_of(placed.world_box())).fold(-1e30, f64::max);
         Self {
             from_screen: Mat3x4::splat(from_screen),

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vite";
+import { playerChunk } from "./scripts/site/chunks.ts";
 import { serviceWorker } from "./scripts/site/offline.ts";
 import { contentSecurityPolicy, courseNotes, embedLoader, otherLicences } from "./scripts/site/plugins.ts";
 
@@ -12,11 +13,12 @@ export default defineConfig({
   build: {
     outDir: "../dist",
     emptyOutDir: true,
-    target: ["chrome97", "firefox114", "safari16.4"],
+    target: ["chrome103", "firefox114", "safari16.4"],
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     license: { fileName: "licences/scripts.md" },
     rolldownOptions: {
+      output: { codeSplitting: { groups: [playerChunk] } },
       input: {
         playground: resolve("www/index.html"),
         frame: resolve("www/embed.html"),

@@ -1,8 +1,7 @@
 //! The blit: a frame as a bitmap that a worker can hand to the page.
 
-use super::Session;
 use super::diagnostics::Diagnostic;
-use super::files::MissingFile;
+use super::{Session, view};
 use crate::View;
 use crate::image::Image;
 use crate::scene::Scene;
@@ -46,6 +45,7 @@ pub struct Drawing {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "ImageBitmap")]
     bitmap: JsValue,
+    frame: u32,
     /// Of the finished picture. A preview's bitmap is smaller.
     width: u32,
     height: u32,
@@ -61,13 +61,13 @@ pub struct Drawing {
     /// The value at this frame of each of the outline's knobs.
     knobs: Vec<f64>,
     diagnostics: Vec<Diagnostic>,
-    missing: Vec<MissingFile>,
-    /// The picture lacks something that only the full module can draw.
-    needs_full: bool,
+    #[cfg(feature = "full")]
+    #[tsify(optional)]
+    missing: Vec<super::files::MissingFile>,
 }
 
 /// The frame that was last drawn, kept for questions about it.
-#[cfg_attr(not(feature = "full"), expect(dead_code, reason = "only the full module takes questions"))]
+#[cfg(feature = "full")]
 pub struct Shown {
     pub frame: u32,
     pub view: View,
@@ -75,6 +75,7 @@ pub struct Shown {
     preview: bool,
 }
 
+#[cfg(feature = "full")]
 impl Session {
     /// Draws a frame. One that would trace more than `most_samples` is drawn smaller, and without antialiasing.
     pub(super) fn show(&mut self, frame: u32, view: View, most_samples: Option<u32>) -> Shown {
@@ -95,27 +96,48 @@ impl Session {
     }
 }
 
-#[wasm_bindgen]
 impl Session {
-    /// With `most_samples`, a ray-traced frame that needs more comes as a preview.
-    pub fn draw(&mut self, frame: u32, view: Ts<View>, most_samples: Option<u32>) -> Result<Ts<Drawing>, JsValue> {
-        let started = now();
-        let shown = self.show(frame, view.to_rust().map_err(JsError::from)?, most_samples);
+    /// Hands over the picture that was just drawn of `scene`.
+    fn drawing(&mut self, scene: &Scene, frame: u32, preview: bool, started: f64) -> Result<Ts<Drawing>, JsValue> {
         let drawing = Drawing {
             milliseconds: now() - started,
             bitmap: self.screen.blit(self.engine.image())?,
-            width: shown.scene.width,
-            height: shown.scene.height,
-            preview: shown.preview,
-            raytrace: shown.scene.raytrace,
+            frame,
+            width: scene.width,
+            height: scene.height,
+            preview,
+            raytrace: scene.raytrace,
             blank: self.engine.image().flat_color().is_some(),
-            snapshots: shown.scene.snapshots.len() as u32,
+            snapshots: scene.snapshots.len() as u32,
             knobs: self.engine.timeline().knobs.iter().map(|knob| knob.value(frame)).collect(),
             diagnostics: self.placed_diagnostics(),
+            #[cfg(feature = "full")]
             missing: self.missing_files(),
-            needs_full: self.engine.needs_full(),
         };
-        self.shown = Some(shown);
         Ok(drawing.into_ts().map_err(JsError::from)?)
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// A frame past the end is the last. With `most_samples`, a ray-traced frame that needs more comes as a preview.
+    #[cfg(feature = "full")]
+    pub fn draw(&mut self, frame: u32, view: Ts<View>, most_samples: Option<u32>) -> Result<Ts<Drawing>, JsValue> {
+        let (started, frame) = (now(), frame.min(self.engine.timeline().frames - 1));
+        let shown = self.show(frame, view::read(view)?, most_samples);
+        let drawing = self.drawing(&shown.scene, frame, shown.preview, started);
+        self.shown = Some(shown);
+        drawing
+    }
+
+    #[cfg(not(feature = "full"))]
+    pub fn draw(&mut self, frame: u32, view: Ts<View>) -> Result<Ts<Drawing>, JsValue> {
+        let (started, frame) = (now(), frame.min(self.engine.timeline().frames - 1));
+        let scene = self.engine.scene(frame, &view::read(view)?);
+        if self.engine.needs_full() {
+            return Err(super::NEEDS_FULL);
+        }
+        self.engine.draw(&scene);
+        self.drawing(&scene, frame, false, started)
     }
 }

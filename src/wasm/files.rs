@@ -6,18 +6,31 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+#[cfg(feature = "full")]
+pub type Folder = crate::files::MemoryFiles;
+
+/// The viewer reads no files.
+#[cfg(not(feature = "full"))]
+#[derive(Default)]
+pub struct Folder;
+
+#[cfg(not(feature = "full"))]
+impl crate::files::Files for Folder {
+    fn read(&self, _: &str) -> Option<Result<std::rc::Rc<[u8]>, String>> {
+        None
+    }
+
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[cfg(feature = "full")]
 #[derive(Serialize, Tsify)]
 pub struct MissingFile {
     written: String,
     /// The names that would do, best first.
     candidates: Vec<String>,
-}
-
-#[derive(Serialize, Tsify)]
-pub struct Needs {
-    missing: Vec<MissingFile>,
-    /// Only the full module can say what is missing.
-    full: bool,
 }
 
 /// The limits that the page applies itself, before it reads or fetches more than the core would accept.
@@ -33,6 +46,7 @@ pub struct Limits {
     picture_side: u32,
 }
 
+#[cfg(feature = "full")]
 impl Session {
     pub(super) fn missing_files(&self) -> Vec<MissingFile> {
         let missing = self.engine.missing_files().into_iter();
@@ -40,6 +54,7 @@ impl Session {
     }
 }
 
+#[cfg(feature = "full")]
 #[wasm_bindgen]
 impl Session {
     /// Takes effect at the next `load`.
@@ -54,9 +69,18 @@ impl Session {
     }
 
     /// What must be fetched before every frame can be drawn.
-    pub fn needs(&mut self) -> Result<Ts<Needs>, JsError> {
+    pub fn needs(&mut self) -> Result<Vec<Ts<MissingFile>>, JsError> {
         crate::link::ask_for_files(&mut self.engine, &View::default());
-        Ok(Needs { missing: self.missing_files(), full: self.engine.needs_full() }.into_ts()?)
+        super::looking::each_to_js(self.missing_files())
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[cfg(not(feature = "full"))]
+    pub fn needs(&mut self) -> Result<js_sys::Array, JsValue> {
+        crate::link::ask_for_files(&mut self.engine, &View::default());
+        if self.engine.needs_full() { Err(super::NEEDS_FULL) } else { Ok(js_sys::Array::new()) }
     }
 
     pub fn limits(&self) -> Result<Ts<Limits>, JsError> {

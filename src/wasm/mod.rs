@@ -19,14 +19,19 @@ mod positions;
 mod shares;
 #[cfg(feature = "full")]
 mod starter;
+mod view;
 #[cfg(feature = "full")]
 mod zip;
 
 use crate::Engine;
-use crate::files::MemoryFiles;
 use positions::Positions;
 use wasm_bindgen::prelude::*;
 
+/// What the viewer throws at a call that only the full module can answer. The page then asks that one.
+#[cfg(not(feature = "full"))]
+const NEEDS_FULL: JsValue = JsValue::NULL;
+
+#[cfg(feature = "full")]
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
@@ -35,9 +40,10 @@ fn start() {
 /// One script and its files, with all that is kept between its edits and frames.
 #[wasm_bindgen]
 pub struct Session {
-    engine: Engine,
+    engine: Engine<files::Folder>,
     positions: Positions,
     screen: draw::Screen,
+    #[cfg(feature = "full")]
     shown: Option<draw::Shown>,
     #[cfg(feature = "full")]
     zip: crate::export::ZipWriter,
@@ -48,9 +54,10 @@ impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self {
-            engine: Engine::new(MemoryFiles::new()),
+            engine: Engine::new(Default::default()),
             positions: Positions::default(),
             screen: Default::default(),
+            #[cfg(feature = "full")]
             shown: None,
             #[cfg(feature = "full")]
             zip: Default::default(),
@@ -58,7 +65,8 @@ impl Session {
     }
 
     pub fn load(&mut self, source: &str) {
-        self.shown = None;
+        #[cfg(feature = "full")]
+        self.shown.take();
         self.engine.load(source);
         self.positions = Positions::of(source);
     }

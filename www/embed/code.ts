@@ -1,5 +1,4 @@
 // An embed's script: a text area over a coloured copy of its text, until someone edits and CodeMirror arrives.
-import { problemRow } from "../player/problems.ts";
 import type { Player } from "../player/state.ts";
 import { tokensIn } from "../player/tokens.ts";
 import { h } from "../ui/dom.ts";
@@ -50,18 +49,4 @@ export function codePane(player: Player, { loadEditor }: Host): HTMLElement {
   field.addEventListener("click", upgrade);
   field.addEventListener("input", (event) => !(event as InputEvent).isComposing && upgrade());
   return pane;
-}
-
-/** The first problem that is more than a note. */
-export function firstProblem(player: Player, warnings: boolean): HTMLElement {
-  const row = h("p", { class: "problem", role: "status" });
-  player.watch(
-    ({ problems }) => [problems?.list],
-    (list) => {
-      const find = (severity: string) => list?.find((problem) => problem.severity === severity);
-      const problem = find("error") ?? (warnings ? find("warning") : undefined);
-      row.replaceChildren(...(problem ? problemRow(problem) : []));
-    },
-  );
-  return row;
 }

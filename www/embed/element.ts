@@ -1,15 +1,14 @@
 // <mdl-scene>: where an embed gets its scene, and when it runs.
 import { Engine } from "../engine/engine.ts";
 import { createPlayer, makeScene, openScene, type Player, type Scene } from "../player/state.ts";
-import { fetchScene, sceneFromLink } from "../share/open.ts";
+import { sceneAt, sceneFromLink } from "../share/open.ts";
 import css from "../styles/embed.css?inline";
 import { h, prefersStillness } from "../ui/dom.ts";
-import { sentence } from "../ui/text.ts";
+import { failedDownload, sentence } from "../ui/text.ts";
 import type { Host } from "./host.ts";
-import { collect, OPTION_NAMES, readOptions, splitComment } from "./options.ts";
+import { collect, OPTION_NAMES, readOptions, splitComment, VIEW_OPTION_NAMES } from "./options.ts";
 import { followScheme, watchPageScheme } from "./scheme.ts";
 import { embedView } from "./view.ts";
-import { withViewOptions } from "./view-options.ts";
 
 export interface SceneElement extends HTMLElement {
   /** A scene to show in place of the element's `src`, `link` or text. Set it before adding the element to the page. */
@@ -95,43 +94,45 @@ export function defineElement(host: Host): void {
       this.player = this.whenInView = undefined;
       const engine = new Engine(host.pool, "viewer");
       const [link, src] = [this.getAttribute("link"), this.getAttribute("src")];
+      const isLatest = (): boolean => start === this.starts;
+      const open = async (coming: Scene | Promise<Scene>): Promise<void> => {
+        try {
+          const show = await this.prepare(await coming, engine);
+          if (isLatest()) show();
+          else engine.release();
+        } catch (error) {
+          engine.release();
+          if (isLatest()) this.fail(error);
+        }
+      };
+      this.root.replaceChildren(h("div", { class: "embed waiting" }));
       if (this.scene || (link === null && src === null)) {
-        this.show(this.scene ?? makeScene({ source: dedent(this.textContent) }), engine);
+        void open(this.scene ?? makeScene({ source: dedent(this.textContent) }));
         return;
       }
-      this.root.replaceChildren(h("div", { class: "embed waiting" }));
-      this.whenInView = () => {
-        (link === null ? fetchScene(src ?? "", engine) : sceneFromLink(link, engine)).then(
-          (scene) => (start === this.starts ? this.show(scene, engine) : engine.release()),
-          (error: unknown) => {
-            engine.release();
-            if (start === this.starts) this.fail(error);
-          },
-        );
-      };
+      this.whenInView = () => open(link === null ? sceneAt(src ?? "", engine) : sceneFromLink(link, engine));
       this.setInView(this.inView);
     }
 
-    private show(scene: Scene, engine: Engine): void {
-      try {
-        const { written, source } = splitComment(scene.source);
-        // A code block showed its text, so it goes on showing it.
-        const defaults = this.hasAttribute("fenced") ? { mode: "editor" } : {};
-        const given = { ...defaults, ...written, ...collect((name) => this.getAttribute(name)) };
-        const options = readOptions(given);
-        const opening = {
-          ...scene,
-          source,
-          frame: options.frame ?? scene.frame,
-          view: withViewOptions({ ...scene.view, ...options.view }, given),
-        };
+    /** Reads the options and fetches the parts that they call for. The result puts the scene on the page. */
+    private async prepare(scene: Scene, engine: Engine): Promise<() => void> {
+      const { written, source } = splitComment(scene.source);
+      // A code block showed its text, so it goes on showing it.
+      const defaults = this.hasAttribute("fenced") ? { mode: "editor" } : {};
+      const given = { ...defaults, ...written, ...collect((name) => this.getAttribute(name)) };
+      const options = readOptions(given);
+      const isPlain =
+        options.mode !== "editor" && !options.knobs.length && !VIEW_OPTION_NAMES.some((name) => name in given);
+      const extras = isPlain ? undefined : await import("./extras.ts").catch(failedDownload);
+      const view = { ...scene.view, ...options.view };
+      const frame = options.frame ?? scene.frame;
+      const opening = { ...scene, source, frame, view: extras?.withViewOptions(view, given) ?? view };
+      return () => {
         this.player = createPlayer();
         openScene(this.player, opening, options.autoplay && !prefersStillness());
         this.player.update({ active: this.inView });
-        this.root.replaceChildren(embedView(this.player, engine, options, host));
-      } catch (error) {
-        this.fail(error);
-      }
+        this.root.replaceChildren(embedView(this.player, engine, options, host, extras));
+      };
     }
 
     private fail(error: unknown): void {

@@ -1,8 +1,23 @@
 // An author's choices for one embed. They have the same names as attributes, in an iframe's query and in a comment.
 import type { View } from "../engine/protocol.ts";
-import { VIEW_OPTION_NAMES } from "./view-options.ts";
 
 export const MODES = ["picture", "player", "editor"] as const;
+/** view-options.ts says what these mean. */
+export const VIEW_OPTION_NAMES = [
+  "inspect",
+  "replay",
+  "line",
+  "played",
+  "step",
+  "pixel",
+  "quantize",
+  "colors",
+  "bits",
+  "cull",
+  "zbuffer",
+  "show",
+  "shading",
+] as const;
 export const OPTION_NAMES = ["mode", "knobs", "autoplay", "frame", "alt", "view", ...VIEW_OPTION_NAMES] as const;
 
 /** Options as they are written. A flag such as `autoplay` is on when present, unless it is "false". */

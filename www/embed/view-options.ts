@@ -1,5 +1,8 @@
 // The short options that choose a view of the inspector, such as `replay=bresenham` or `zbuffer=off`.
 import type { Inspection, Shading, View } from "../engine/protocol.ts";
+import type { VIEW_OPTION_NAMES } from "./options.ts";
+
+type Name = (typeof VIEW_OPTION_NAMES)[number];
 
 /** How one option stands for one setting. `read` gives nothing for text that is not `expected`. */
 interface Spelling {
@@ -60,11 +63,9 @@ const SPELLINGS = {
   cull: { setting: "cull", tab: "pipeline", ...FLAG },
   zbuffer: { setting: "zBuffer", tab: "pipeline", ...FLAG },
   show: { setting: "show", tab: "pipeline", ...word("depth normals overdraw shadow-buffer ambient diffuse specular") },
-} satisfies Record<string, Spelling>;
+} satisfies Record<Exclude<Name, "shading">, Spelling>;
 
-type Name = keyof typeof SPELLINGS | "shading";
 export type ViewOptions = Partial<Record<Name, string>>;
-export const VIEW_OPTION_NAMES = [...Object.keys(SPELLINGS), "shading"] as Name[];
 const ENTRIES = Object.entries(SPELLINGS) as [Name, Spelling][];
 
 function impliedTab(written: ViewOptions): string | undefined {

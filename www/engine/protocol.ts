@@ -24,7 +24,7 @@ export interface Call {
 export type Reply =
   | { id: number; kind: "result"; value: unknown }
   | { id: number; kind: "progress"; values: unknown[] }
-  /** This build has no such method. */
-  | { id: number; kind: "unknown" }
+  /** The viewer lacks the method, or something that the script or the view uses. */
+  | { id: number; kind: "needsFull" }
   /** After a `crash` the wasm instance cannot be trusted again. */
   | { id: number; kind: "error" | "crash"; message: string };

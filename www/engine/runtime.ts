@@ -11,7 +11,7 @@ const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 1, 
 
 export function requireSupport(): void {
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(SIMD_PROBE) || typeof OffscreenCanvas !== "function") {
-    throw new Error("drawing needs WebAssembly with SIMD, as in Chrome 97, Firefox 114, Safari 16.4 or later");
+    throw new Error("drawing needs WebAssembly with SIMD, as in Chrome 103, Firefox 114, Safari 16.4 or later");
   }
 }
 

@@ -80,7 +80,7 @@ export class Thread {
       case "crash":
         this.stop(new Error(`the renderer stopped on this script (${reply.message})`), call.session);
         return;
-      case "unknown":
+      case "needsFull":
         call.reject(new NeedsFull());
         break;
       case "error":

@@ -23,16 +23,17 @@ export function serveCalls({ initSync, Session }: Bindings): void {
 
   function answer({ id, session, method, args, reports }: Call): void {
     try {
-      if (!(method in Session.prototype)) {
-        reply({ id, kind: "unknown" });
-        return;
-      }
+      if (!(method in Session.prototype)) throw null;
       const target = sessions.get(session) ?? new Session();
       if (method === "free") sessions.delete(session);
       else sessions.set(session, target);
       if (reports) args.push((...values: unknown[]) => reply({ id, kind: "progress", values }));
       reply({ id, kind: "result", value: Reflect.apply(Reflect.get(target, method), target, args) });
     } catch (error) {
+      if (error === null) {
+        reply({ id, kind: "needsFull" });
+        return;
+      }
       // Rust's refusals are plain Errors. Anything else is a trap or an overflow, which unwound nothing.
       const refusal = error instanceof Error && error.name === "Error";
       reply({ id, kind: refusal ? "error" : "crash", message: refusal ? error.message : String(error) });

@@ -4,7 +4,7 @@ import type { Drawing } from "../engine/protocol.ts";
 import { Cancelled } from "../engine/thread.ts";
 import { pictureKey } from "../inspect/phrases.ts";
 import { sentence } from "../ui/text.ts";
-import { type Player, type PlayerState, shownFrame } from "./state.ts";
+import type { Player, PlayerState } from "./state.ts";
 
 /** How long an edit waits for an older picture before ending its worker, which costs the parsed meshes. */
 const PATIENCE_MS = 300;
@@ -46,14 +46,8 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
     // Both calls go at once, so that the worker draws while the editor colours. The core holds a frame to the last.
     const [, { bitmap, diagnostics: list, ...facts }] = await Promise.all([
       edited && engine.call("outline").then((outline) => player.update({ outline: { ...outline, source } })),
-      engine.call("draw", edited ? wanted.frame : shownFrame(wanted), view, samples),
+      engine.call("draw", wanted.frame, view, samples),
     ]);
-    const frame = shownFrame({ ...wanted, outline: player.state.outline });
-    if (facts.needsFull) {
-      engine.upgrade();
-      bitmap.close();
-      return draw({ ...wanted, outline: undefined });
-    }
     const pace = (bitmap.width * bitmap.height) / Math.max(1, facts.milliseconds);
     const affordable = facts.raytrace ? pace * PREVIEW.milliseconds : 0;
     samples = Math.round(Math.max(PREVIEW.least, Math.min(PREVIEW.most, (samples + affordable) / 2)));
@@ -61,7 +55,7 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
 
     const known = player.state.problems;
     const same = known?.source === source && JSON.stringify(known.list) === JSON.stringify(list);
-    const drawing = { ...facts, source, files, view, frame, asked: wanted.frame };
+    const drawing = { ...facts, source, files, view, asked: wanted.frame };
     player.update({ drawing, refined: undefined, problems: same ? known : { source, list }, failure: undefined });
   }
 

@@ -1,9 +1,8 @@
 import type { Engine } from "../engine/engine.ts";
 import { h } from "../ui/dom.ts";
-import { count } from "../ui/text.ts";
+import { count, failedDownload, sentence } from "../ui/text.ts";
 import { keepDrawn } from "./drawing.ts";
 import { keepPlaying } from "./playback.ts";
-import { keepRefined } from "./refine.ts";
 import { frameCount, type Player } from "./state.ts";
 
 /** The live canvas, and beside it the reason when there is no picture. */
@@ -15,8 +14,20 @@ export function picture(
   const canvas = h("canvas", { class: "picture", role: "img", width: 500, height: 500 });
   const failure = h("p", { class: "failure", role: "alert" });
   keepDrawn(player, engine, canvas);
-  keepRefined(player, engine, canvas);
   keepPlaying(player);
+  const refining = new AbortController();
+  player.watch(
+    ({ drawing }) => [drawing?.preview],
+    (preview) => {
+      if (!preview) return;
+      refining.abort();
+      import("./refine.ts").catch(failedDownload).then(
+        ({ keepRefined }) => keepRefined(player, engine, canvas),
+        (error: unknown) => player.update({ failure: sentence(error) }),
+      );
+    },
+    refining.signal,
+  );
 
   player.watch(
     (state) => [state.name, frameCount(state)],

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../engine/protocol.ts";
 import { h } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
+import type { Player } from "./state.ts";
 
 /** A diagnostic's message, its hint, and the loops and calls that led to it. */
 export function describeProblem({ message, hint, trace }: Diagnostic): HTMLElement {
@@ -17,4 +18,18 @@ export function describeProblem({ message, hint, trace }: Diagnostic): HTMLEleme
 export function problemRow(problem: Diagnostic): HTMLElement[] {
   const dot = h("span", { class: `dot ${problem.severity}`, role: "img", "aria-label": problem.severity });
   return [dot, h("span", { class: "line" }, `Line ${problem.line}`), describeProblem(problem)];
+}
+
+/** The first problem that is more than a note. */
+export function firstProblem(player: Player, warnings: boolean): HTMLElement {
+  const row = h("p", { class: "problem", role: "status" });
+  player.watch(
+    ({ problems }) => [problems?.list],
+    (list) => {
+      const find = (severity: string) => list?.find((problem) => problem.severity === severity);
+      const problem = find("error") ?? (warnings ? find("warning") : undefined);
+      row.replaceChildren(...(problem ? problemRow(problem) : []));
+    },
+  );
+  return row;
 }

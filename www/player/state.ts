@@ -18,7 +18,6 @@ export type About<T> = T & { source: string };
 
 /** The picture on the canvas, and what it was drawn from. */
 export interface Drawn extends Script, Omit<Drawing, "bitmap" | "diagnostics"> {
-  frame: number;
   /** The state's `frame`, which may lie past the end. */
   asked: number;
   view: View;

@@ -1,11 +1,11 @@
 import { Prec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { createEditor } from "../editor/editor.ts";
-import { firstProblem } from "../embed/code.ts";
 import { Engine } from "../engine/engine.ts";
 import { Pool } from "../engine/pool.ts";
 import { siteRuntime } from "../engine/site.ts";
 import { picture } from "../player/picture.ts";
+import { firstProblem } from "../player/problems.ts";
 import { createPlayer, currentScene, frameCount, makeScene, openScene, type Scene } from "../player/state.ts";
 import { transport } from "../player/transport.ts";
 import { button, h, icon, prefersStillness } from "../ui/dom.ts";

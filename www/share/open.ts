@@ -1,73 +1,10 @@
 // Turns a URL's fragment, or the address of a script, into a scene.
 import type { Engine } from "../engine/engine.ts";
-import type { MissingFile } from "../engine/protocol.ts";
-import { makeScene, nameFromPath, type Scene } from "../player/state.ts";
-import { readBytes, readText } from "../ui/blobs.ts";
+import { makeScene, type Scene } from "../player/state.ts";
+import { failedDownload } from "../ui/text.ts";
 
-/** Fetches without credentials, and stops reading once `budget.bytes` are spent. A missing file gives nothing. */
-async function fetchWithin(url: URL, budget: { bytes: number; limit: number }): Promise<Blob | undefined> {
-  const response = await fetch(url, { credentials: "omit", referrerPolicy: "no-referrer" });
-  if (!response.ok || !response.body) return undefined;
-  const reader = response.body.getReader();
-  const chunks: BlobPart[] = [];
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    budget.bytes += chunk.value.length;
-    if (budget.bytes > budget.limit) {
-      void reader.cancel();
-      throw new RangeError(`a script and its files may come to at most ${budget.limit >> 20} MB`);
-    }
-    chunks.push(chunk.value);
-  }
-  // Some hosts answer for a missing file with a page of their own, and call it a success.
-  return response.headers.get("Content-Type")?.startsWith("text/html") ? undefined : new Blob(chunks);
-}
-
-/** Where a file of a script is: in the script's folder or below it, and nowhere else. */
-function beside(script: URL, name: string): URL | undefined {
-  const url = new URL(`./${name.split("/").map(encodeURIComponent).join("/")}`, script);
-  return url.href.startsWith(new URL(".", script).href) ? url : undefined;
-}
-
-/** Fetches a script, then the files that it asks for, then any that those ask for. */
-export async function fetchScene(address: string, engine: Engine): Promise<Scene> {
-  const url = new URL(address, document.baseURI);
-  if (!/^https?:$/.test(url.protocol)) throw new Error("a script's address must start with https:// or http://");
-  const limits = await engine.call("limits");
-  const budget = { bytes: 0, limit: limits.linkBytes };
-
-  /** To the page, a host that refuses other sites looks the same as a missing file. Only the size cap is told apart. */
-  const get = (file: URL): Promise<Blob | undefined> =>
-    fetchWithin(file, budget).catch((error: unknown) =>
-      error instanceof RangeError ? Promise.reject(error) : undefined,
-    );
-
-  const script = await get(url);
-  if (!script)
-    throw new Error(`no script could be fetched from ${url}: it must be a plain file, on a host that allows CORS`);
-  let scene = makeScene({ name: nameFromPath(decodeURI(url.pathname)), source: await readText(script) });
-
-  const tried = new Set<string>();
-  async function find({ candidates }: MissingFile): Promise<[string, Uint8Array][]> {
-    for (const name of candidates) {
-      const file = tried.has(name) || tried.size >= limits.fetches ? undefined : beside(url, name);
-      tried.add(name);
-      const blob = file && (await get(file));
-      if (blob) return [[name, await readBytes(blob)]];
-    }
-    return [];
-  }
-
-  for (;;) {
-    engine.script = scene;
-    const needs = await engine.call("needs");
-    if (needs.full) {
-      engine.upgrade();
-      continue;
-    }
-    const found = (await Promise.all(needs.missing.map(find))).flat();
-    if (found.length === 0) return scene;
-    scene = { ...scene, files: new Map([...scene.files, ...found]) };
-  }
+export async function sceneAt(address: string, engine: Engine): Promise<Scene> {
+  return (await import("./fetch.ts").catch(failedDownload)).fetchScene(address, engine);
 }
 
 /** `link` is a fragment, with or without the URL before it: `s=…` holds a scene and `url=…` names a script. */
@@ -76,7 +13,7 @@ export async function sceneFromLink(link: string, engine: Engine): Promise<Scene
   if (fragment.startsWith("url=")) {
     const address = fragment.slice("url=".length);
     // People paste an address as it is, and programs encode it whole.
-    return fetchScene(address.includes("/") ? address : decodeURIComponent(address), engine);
+    return sceneAt(address.includes("/") ? address : decodeURIComponent(address), engine);
   }
   const { files, ...scene } = await engine.call("readLink", fragment);
   return makeScene({ ...scene, files: new Map(files) });

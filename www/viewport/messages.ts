@@ -42,7 +42,7 @@ export function missingPrompt(app: App): HTMLElement {
   const choose = button({ onclick: () => pickFiles(app, "supply") }, icon("folder"), "Choose…");
   const element = h("div", { class: "stage-message missing" }, text, choose);
   app.player.watch(
-    ({ drawing }) => [drawing?.missing.map(({ written }) => written).join(", ") ?? ""],
+    ({ drawing }) => [drawing?.missing?.map(({ written }) => written).join(", ") ?? ""],
     (names) => {
       element.hidden = names === "";
       text.replaceChildren("The script needs ", h("code", {}, names), ". Drop it on the page.");
@@ -66,7 +66,7 @@ export function account(app: App): [description: HTMLElement, empty: HTMLElement
     if (!answer || now?.source !== drawing.source || now.blank !== drawing.blank) return;
     const moment = outline && outline.frames > 1 ? `Frame ${drawing.frame}${playing ? ", playing" : ""}: ` : "";
     description.textContent = moment + answer.description;
-    empty.replaceChildren(...withCode((drawing.missing.length === 0 && answer.empty) || ""));
+    empty.replaceChildren(...withCode((!drawing.missing?.length && answer.empty) || ""));
   }
   player.watch(
     ({ drawing, playing }) => [
@@ -78,7 +78,7 @@ export function account(app: App): [description: HTMLElement, empty: HTMLElement
     ],
     (blank) => {
       clearTimeout(timer);
-      if (!blank || player.state.drawing?.missing.length) empty.replaceChildren();
+      if (!blank || player.state.drawing?.missing?.length) empty.replaceChildren();
       timer = setTimeout(ask, SETTLE_MS);
     },
   );

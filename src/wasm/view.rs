@@ -1,0 +1,62 @@
+//! A [`View`] from JavaScript. The viewer reads only the views that embeds commonly have, without serde's weight.
+
+use crate::View;
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+#[cfg(feature = "full")]
+pub fn read(view: Ts<View>) -> Result<View, JsValue> {
+    Ok(view.to_rust().map_err(JsError::from)?)
+}
+
+/// Any other view, right or wrong, is left to the full module.
+#[cfg(not(feature = "full"))]
+pub fn read(view: Ts<View>) -> Result<View, JsValue> {
+    plain::view(&view.into()).ok_or(super::NEEDS_FULL)
+}
+
+#[cfg(not(feature = "full"))]
+mod plain {
+    use crate::scene::Orbit;
+    use crate::{Shading, View};
+    use js_sys::{Object, Reflect};
+    use wasm_bindgen::prelude::*;
+
+    fn each_field(object: &JsValue, read: &mut dyn FnMut(String, JsValue) -> Option<()>) -> Option<()> {
+        for key in Object::keys(Object::try_from(object)?) {
+            read(key.as_string()?, Reflect::get(object, &key).ok()?)?;
+        }
+        Some(())
+    }
+
+    fn orbit(object: &JsValue) -> Option<Orbit> {
+        let mut orbit = Orbit::default();
+        each_field(object, &mut |name, value| {
+            let field = match name.as_str() {
+                "yaw" => &mut orbit.yaw,
+                "pitch" => &mut orbit.pitch,
+                "zoom" => &mut orbit.zoom,
+                "panX" => &mut orbit.pan_x,
+                "panY" => &mut orbit.pan_y,
+                _ => return None,
+            };
+            value.as_f64().map(|number| *field = number)
+        })?;
+        Some(orbit)
+    }
+
+    pub fn view(object: &JsValue) -> Option<View> {
+        let mut view = View::default();
+        each_field(object, &mut |name, value| match name.as_str() {
+            "knobs" => each_field(&value, &mut |knob, held| held.as_f64().map(|at| _ = view.knobs.insert(knob, at))),
+            "orbit" => orbit(&value).map(|turned| view.orbit = Some(turned)),
+            "shading" => {
+                // A script may write the word in any case, but a view may not.
+                let word = value.as_string().filter(|word| word.bytes().all(|letter| letter.is_ascii_lowercase()))?;
+                Shading::from_word(&word).map(|shading| view.shading = Some(shading))
+            }
+            _ => None,
+        })?;
+        Some(view)
+    }
+}

@@ -20,7 +20,6 @@ use std::fmt;
 
 const KEY: &str = "s=";
 const VERSION: &str = "1";
-const CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 
 /// Everything that a link carries.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,7 +65,7 @@ impl Link {
         // The last few percent take most of the time, and only matter while the link is short enough to paste.
         let effort = if fields.len() < 100_000 { 10 } else { 3 };
         let data = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(&fields, effort));
-        Ok(format!("{KEY}{VERSION}.{data}.{:08x}", CRC.checksum(data.as_bytes())))
+        Ok(format!("{KEY}{VERSION}.{data}.{:08x}", crc32(&data)))
     }
 
     /// The whole link, for a playground served at `base`.
@@ -78,20 +77,38 @@ impl Link {
 
     /// Reads a whole link, or only its fragment.
     pub fn parse(link: &str) -> Result<Self, LinkError> {
-        let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
-        let mut text: Vec<u8> = percent_encoding::percent_decode_str(fragment).collect();
-        // Mail wraps long lines, and a link at the end of a sentence picks up its punctuation.
-        text.retain(|byte| !byte.is_ascii_whitespace());
-        while text.pop_if(|byte| !byte.is_ascii_alphanumeric()).is_some() {}
-
-        let data = checked_data(std::str::from_utf8(&text).map_err(|_| LinkError::Damaged)?)?;
-        let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| LinkError::Damaged)?;
-        let fields = decompress_to_vec_with_limit(&packed, limits::LINK_BYTES).map_err(|error| match error.status {
-            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-            _ => LinkError::Damaged,
-        })?;
-        fields::read(&fields)
+        let fields =
+            decompress_to_vec_with_limit(&packed(link)?, limits::LINK_BYTES).map_err(|error| match error.status {
+                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+                _ => LinkError::Damaged,
+            })?;
+        Self::from_fields(&fields)
     }
+
+    /// Reads what [`packed`] gives, once it is inflated. A browser does that itself, which spares the download.
+    pub fn from_fields(fields: &[u8]) -> Result<Self, LinkError> {
+        if fields.len() > limits::LINK_BYTES { Err(LinkError::TooLarge) } else { fields::read(fields) }
+    }
+}
+
+/// The deflated fields of a link, or of its fragment.
+pub fn packed(link: &str) -> Result<Vec<u8>, LinkError> {
+    let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
+    let mut text: Vec<u8> = percent_encoding::percent_decode_str(fragment).collect();
+    // Mail wraps long lines, and a link at the end of a sentence picks up its punctuation.
+    text.retain(|byte| !byte.is_ascii_whitespace());
+    while text.pop_if(|byte| !byte.is_ascii_alphanumeric()).is_some() {}
+
+    let data = checked_data(std::str::from_utf8(&text).map_err(|_| LinkError::Damaged)?)?;
+    URL_SAFE_NO_PAD.decode(data).map_err(|_| LinkError::Damaged)
+}
+
+/// The quick way needs 16 kB of tables, which the full module has anyway for PNG and the viewer does not.
+fn crc32(data: &str) -> u32 {
+    #[cfg(feature = "full")]
+    return crc32fast::hash(data.as_bytes());
+    #[cfg(not(feature = "full"))]
+    return crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC).checksum(data.as_bytes());
 }
 
 /// The DATA part of a fragment whose version and checksum are right.
@@ -104,7 +121,7 @@ fn checked_data(fragment: &str) -> Result<&str, LinkError> {
         return Err(if version.parse::<u32>().is_ok_and(|n| n > 1) { LinkError::Newer } else { LinkError::Damaged });
     }
     let (data, checksum) = rest.split_once('.').filter(|(_, checksum)| checksum.len() >= 8).ok_or(LinkError::Cut)?;
-    let matches = u32::from_str_radix(checksum, 16) == Ok(CRC.checksum(data.as_bytes()));
+    let matches = u32::from_str_radix(checksum, 16) == Ok(crc32(data));
     matches.then_some(data).ok_or(LinkError::Damaged)
 }
 

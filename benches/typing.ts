@@ -1,49 +1,81 @@
 // From a key press in the playground's editor to new pixels on its canvas, beside one frame of a 60 Hz screen.
+// MDL_SCRIPTS names a folder of scripts to type in, each with its files beside it. The default is the examples.
+import { readFileSync } from "node:fs";
+import { basename, dirname, relative } from "node:path";
 import { preview } from "vite";
+import { filesUnder } from "../scripts/shell.ts";
 import { inChromium, LOCAL_SITE } from "./browser.ts";
 import type { Group, Row } from "./measure.ts";
+import { longestTask, openPlayground, percentile, pressKeys, type Script, show } from "./playground.ts";
 import { arrange, few, many } from "./scenes.ts";
 
-const KEYS = 60;
+const FOLDER = process.env.MDL_SCRIPTS ?? "examples";
+/** The keys change the last number of this line, which is added to each script. */
+const TYPED_IN = "\nbox 0 90 0 40 40 4";
+const keys = (count: number): string[] => Array.from({ length: count }, (_, i) => (i % 2 ? "Backspace" : "7"));
 
-/** Runs in the page. Settles with the milliseconds from the next key to the next painting of a canvas. */
-const NEXT_DELAY = `void (globalThis.delay = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
-  const context = CanvasRenderingContext2D.prototype, { drawImage } = context;
-  context.drawImage = function (...parts) {
-    (context.drawImage = drawImage).apply(this, parts);
-    resolve(performance.now() - timeStamp);
+function read(path: string): Script {
+  const source = readFileSync(path, "utf8");
+  const isNamed = (file: string): boolean =>
+    !/\.(mdl|json)$/.test(file) && source.includes(basename(file).replace(/\.\w+$/, ""));
+  const files = filesUnder(dirname(path)).filter(isNamed);
+  return {
+    source: source + TYPED_IN,
+    files: Object.fromEntries(files.map((file) => [relative(dirname(path), file), readFileSync(file)])),
   };
-}, { once: true, capture: true })))`;
-
-const pasting = (text: string): string => `{
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", ${JSON.stringify(text)});
-  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-}`;
+}
 
 export const group: Group = {
   title: "key press to pixels, the 95th percentile, where the peer is one 60 Hz frame",
   async *run() {
     yield* inChromium(await preview(LOCAL_SITE), ["--disable-gpu"], async function* (page, site): AsyncIterable<Row> {
-      await page.goto(site);
-      for (const model of [few(), many()]) {
-        // A still, so that only a key causes a painting, at the course's own number of steps.
-        const { name, source } = arrange(model, 500, 500, "phong");
-        const still = source.replace(/^(frames|vary|step) .*$/gm, "");
-        // Pasted, since Playwright's `fill` makes the browser insert thousands of lines one at a time.
-        await page.getByRole("textbox", { name: "MDL source" }).press("ControlOrMeta+a");
-        await page.evaluate(pasting(`${still}\nset turn 1`));
-        await page.waitForTimeout(1000);
-        const delays: number[] = [];
-        for (let key = 0; key < KEYS; key++) {
-          await page.evaluate(NEXT_DELAY);
-          await page.keyboard.press(key % 2 ? "Backspace" : String(1 + (key % 9)));
-          delays.push(await page.evaluate<number>("globalThis.delay"));
-        }
-        const percentile = (share: number): number => delays.sort((a, b) => a - b)[Math.floor(share * KEYS)] ?? 0;
-        const detail = `median ${percentile(0.5).toFixed(1)} ms`;
-        yield { name, ours: percentile(0.95), peer: 16, unit: "ms", goal: 1, detail };
+      await openPlayground(page, site);
+      const frame = { peer: 16, unit: "ms", goal: 1 } as const;
+      let longest = 0;
+      async function type(script: Script, count: number): Promise<number[]> {
+        await show(page, script);
+        await longestTask(page);
+        const delays = await pressKeys(page, keys(count));
+        longest = Math.max(longest, await longestTask(page));
+        return delays;
       }
+
+      for (const model of [few(), many()]) {
+        // At the course's own number of steps, as a student would write it.
+        const { name, source } = arrange(model, 500, 500, "phong");
+        const delays = await type({ source: source.replace(/^step .*$/gm, "") + TYPED_IN }, 60);
+        yield {
+          ...frame,
+          name,
+          ours: percentile(delays, 0.95),
+          detail: `median ${percentile(delays, 0.5).toFixed(1)} ms`,
+        };
+      }
+
+      const medians: [path: string, delay: number][] = [];
+      for (const path of filesUnder(FOLDER).filter((file) => file.endsWith(".mdl"))) {
+        medians.push([relative(FOLDER, path), percentile(await type(read(path), 5), 0.5)]);
+      }
+      const delays = medians.map(([, delay]) => delay);
+      const slowest = medians
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, 3)
+        .map(([path, delay]) => `${path} ${delay.toFixed(0)}`);
+      const within = delays.filter((delay) => delay <= frame.peer).length;
+      yield {
+        ...frame,
+        name: `${delays.length} scripts`,
+        ours: percentile(delays, 0.95),
+        detail: `each the median of 5 keys; median ${percentile(delays, 0.5).toFixed(1)} ms; ${within} within a frame; slowest ${slowest.join(", ")}`,
+      };
+      yield {
+        name: "longest task",
+        ours: Math.max(50, longest),
+        peer: 50,
+        unit: "ms",
+        goal: 1,
+        detail: "shorter ones count as 50",
+      };
     });
   },
 };

@@ -56,17 +56,21 @@ const POLICY = [
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self'",
   "font-src 'self'",
-  // A `#url=` link may name a script on any host.
-  "connect-src https: http:",
   "base-uri 'none'",
   "form-action 'none'",
 ];
 
+/** These take `#url=` links, which may name any host. www/share/connections.ts ends that once they have opened. */
+const FETCHING_PAGES = ["/index.html", "/embed.html"];
+
 /** The policy is in each page, because static hosts send no headers of ours. */
 export function contentSecurityPolicy(): Plugin {
-  const tag = `<meta http-equiv="Content-Security-Policy" content="${POLICY.join("; ")}">`;
   return {
     name: "content-security-policy",
-    transformIndexHtml: (html) => html.replace(/<meta charset.*>/, (charset) => `${charset}\n    ${tag}`),
+    transformIndexHtml(html, { path }) {
+      const policy = [...POLICY, `connect-src 'self'${FETCHING_PAGES.includes(path) ? " https: http:" : ""}`];
+      const tag = `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`;
+      return html.replace(/<meta charset.*>/, (charset) => `${charset}\n    ${tag}`);
+    },
   };
 }

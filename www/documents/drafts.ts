@@ -64,8 +64,11 @@ export class Drafts extends Store<DraftState> {
   /** Shows a stored document, the newest if `id` names none. Says whether there was one. */
   async openStored(id: string | undefined, playing: boolean): Promise<boolean> {
     const rescue: Rescue | null = JSON.parse(sessionStorage.getItem(RESCUE_KEY) ?? "null");
+    const read = async (): Promise<Saved | undefined> =>
+      readDocument(id ?? (await listDocuments()).find(({ deleted }) => !deleted)?.id ?? "");
+    // Where the database is blocked, the rescue is all that there is.
+    const base = await read().catch(() => undefined);
     sessionStorage.removeItem(RESCUE_KEY);
-    const base = await readDocument(id ?? (await listDocuments()).find(({ deleted }) => !deleted)?.id ?? "");
     if (rescue && rescue.id === id && (rescue.source !== base?.source || rescue.name !== base.name)) {
       // The write in flight may have landed or not. Any other revision is another tab's.
       const landed = base?.revision === (rescue.revision ?? 0) + 1 && base.source === rescue.sent;

@@ -1,6 +1,6 @@
 // A CodeMirror editor on a player's source. Embeds load this module only when someone edits.
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
@@ -41,15 +41,20 @@ export const workbench: Extension = [
 ];
 
 export function createEditor(player: Player, parent: HTMLElement, extra: Extension = []): EditorView {
-  const view = new EditorView({ parent });
   /** The editor's text, kept so that comparing it with the player's costs nothing. */
   let text = "";
   let opened: number | undefined;
-
-  const reportEdits = EditorView.updateListener.of(({ docChanged, state }) => {
-    if (!docChanged) return;
-    text = state.doc.toString();
-    player.update({ source: text });
+  const view: EditorView = new EditorView({
+    parent,
+    // The player hears of an edit first, so that the worker draws while the editor lays out its text.
+    dispatchTransactions(transactions) {
+      const edited = transactions.filter(({ docChanged }) => docChanged).at(-1);
+      if (edited) {
+        text = edited.newDoc.toString();
+        player.update({ source: text });
+      }
+      view.update(transactions);
+    },
   });
 
   player.watch(
@@ -58,20 +63,29 @@ export function createEditor(player: Player, parent: HTMLElement, extra: Extensi
       if (nowOpen !== opened) {
         // A new state has a new history, so that Undo never reaches into another document.
         [opened, text] = [nowOpen, source];
-        view.setState(EditorState.create({ doc: source, extensions: [basics, extra, reportEdits] }));
+        view.setState(EditorState.create({ doc: source, extensions: [basics, extra] }));
       } else if (source !== text) {
         view.dispatch({ changes: { from: 0, to: text.length, insert: source } });
       }
     },
   );
   // An answer about older text is passed over: a newer one is on its way.
+  function showAnswers(): void {
+    const { outline, problems, source } = player.state;
+    const isMarked = problems?.source === source && (problems.list.length > 0 || diagnosticCount(view.state) > 0);
+    view.dispatch(
+      outline?.source === source ? { effects: setOutline.of(outline) } : {},
+      isMarked ? setDiagnostics(view.state, problems.list.map(toMark)) : {},
+    );
+  }
   player.watch(
-    ({ outline, source, opened }) => [outline?.source === source ? outline : undefined, opened],
-    (outline) => outline && view.dispatch({ effects: setOutline.of(outline) }),
-  );
-  player.watch(
-    ({ problems, source, opened }) => [problems?.source === source ? problems : undefined, opened],
-    (problems) => problems && view.dispatch(setDiagnostics(view.state, problems.list.map(toMark))),
+    ({ outline, problems, source, opened }) => [
+      outline?.source === source && outline,
+      problems?.source === source && problems,
+      opened,
+    ],
+    // Not at once, since the edit that made them current may not have reached the view yet.
+    (outline, problems) => (outline || problems) && queueMicrotask(showAnswers),
   );
   return view;
 }

@@ -104,6 +104,7 @@ export function defineElement(host: Host): void {
           engine.release();
           if (isLatest()) this.fail(error);
         }
+        if (isLatest()) this.dispatchEvent(new Event("loadend"));
       };
       this.root.replaceChildren(h("div", { class: "embed waiting" }));
       if (this.scene || (link === null && src === null)) {

@@ -1,5 +1,6 @@
 // embed.html: one scene that fills an iframe. The query has the options, and the fragment is a link's.
 import "./main.ts";
+import { openAddress } from "../share/connections.ts";
 import { collect } from "./options.ts";
 
 const query = new URLSearchParams(location.search);
@@ -7,7 +8,11 @@ const scene = document.createElement("mdl-scene");
 for (const [name, value] of Object.entries(collect((name) => query.get(name)))) scene.setAttribute(name, value);
 scene.toggleAttribute("fill", true);
 
-const followLink = (): void => scene.setAttribute("link", location.hash);
+function open(): Promise<unknown> {
+  scene.setAttribute("link", location.hash);
+  return new Promise((resolve) => scene.addEventListener("loadend", resolve, { once: true }));
+}
+const followLink = (): void => void openAddress(open);
 addEventListener("hashchange", followLink);
 followLink();
 document.querySelector("main")?.append(scene);

@@ -37,20 +37,21 @@ export class Engine {
   async call<M extends Method>(method: M, ...args: Args<M>): Promise<Result<M>> {
     const script = this.script;
     for (;;) {
-      if (script.files.size > 0) this.upgrade();
+      if (script.files.size > 0 && this.build === "viewer") await this.upgrade();
       const seat = this.sit();
       try {
         const replies = await Promise.all([...send(seat, script), seat.thread.call(seat.session, method, args)]);
         return replies.at(-1) as Result<M>;
       } catch (error) {
-        if (error instanceof NeedsFull && seat.build === "viewer") this.upgrade();
+        if (error instanceof NeedsFull && seat.build === "viewer") await this.upgrade();
         else if (!(error instanceof Displaced)) throw error;
       }
     }
   }
 
-  /** Later calls go to the full build. */
-  upgrade(): void {
+  /** Moves to the full build once that has arrived. Until then, or if it never does, the viewer goes on drawing. */
+  async upgrade(): Promise<void> {
+    await this.pool.runtime("full");
     if (this.build === "full") return;
     this.release();
     this.build = "full";

@@ -11,7 +11,7 @@ export class Pool {
   private closed?: Error;
 
   constructor(
-    private readonly runtime: (build: Build) => Promise<Runtime>,
+    readonly runtime: (build: Build) => Promise<Runtime>,
     readonly size = 1,
   ) {}
 

@@ -78,7 +78,10 @@ export class Thread {
         call.report?.(...reply.values);
         return;
       case "crash":
-        this.stop(new Error(`the renderer stopped on this script (${reply.message})`), call.session);
+        this.stop(
+          new Error(`the renderer stopped on this script, perhaps for lack of memory (${reply.message})`),
+          call.session,
+        );
         return;
       case "needsFull":
         call.reject(new NeedsFull());

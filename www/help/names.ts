@@ -8,8 +8,31 @@ import { sentence, withCode } from "../ui/text.ts";
 import type { Adviser } from "./adviser.ts";
 import { explain, openPopover } from "./popover.ts";
 
+/** The editor takes a moment over each change, and there can be one on every line. */
+const MOST_CHANGES = 400;
+
+/** Joins each run of edits into one, but not in view or across the selection, so that the reader keeps their place. */
+function joined({ state, viewport }: EditorView, edits: Edit[]): Edit[] {
+  const source = state.doc.toString();
+  const places = state.selection.ranges.flatMap(({ from, to }) => [from, to]);
+  const runs: Edit[] = [];
+  for (const { span, text } of edits) {
+    const run = runs.at(-1);
+    const joins =
+      run &&
+      (span.end < viewport.from || run.span.start > viewport.to) &&
+      !places.some((place) => run.span.start <= place && place <= span.end);
+    if (joins) {
+      run.text += source.slice(run.span.end, span.start) + text;
+      run.span.end = span.end;
+    } else runs.push({ span: { ...span }, text });
+  }
+  return runs;
+}
+
 export function applyEdits(view: EditorView, edits: Edit[] = []): void {
-  const changes = edits.map(({ span, text }) => ({ from: span.start, to: span.end, insert: text }));
+  const few = edits.length > MOST_CHANGES ? joined(view, edits) : edits;
+  const changes = few.map(({ span, text }) => ({ from: span.start, to: span.end, insert: text }));
   view.dispatch({ changes, userEvent: "rewrite" });
 }
 

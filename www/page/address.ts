@@ -5,6 +5,7 @@ import { Engine } from "../engine/engine.ts";
 import { Pool } from "../engine/pool.ts";
 import { siteRuntime } from "../engine/site.ts";
 import { makeScene, type Scene } from "../player/state.ts";
+import { openAddress } from "../share/connections.ts";
 import { sceneFromLink } from "../share/open.ts";
 import { prefersStillness } from "../ui/dom.ts";
 import { sentence } from "../ui/text.ts";
@@ -47,7 +48,9 @@ async function openLink(app: App, link: string): Promise<void> {
 
 export function followAddress(app: App): Promise<void> {
   const follow = (): Promise<void> =>
-    location.hash.length > 1 ? openLink(app, location.hash) : openLatest(app, history.state?.document);
+    openAddress(() =>
+      location.hash.length > 1 ? openLink(app, location.hash) : openLatest(app, history.state?.document),
+    );
   // This fires for a link pasted over the address, and for Back and Forward.
   addEventListener("popstate", follow);
   // Once a link has been edited it is a document, and a reload must bring back that and not the link.

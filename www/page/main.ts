@@ -34,8 +34,7 @@ const app: App = {
 siteRuntime("viewer").catch(() => {});
 async function takeOver(): Promise<void> {
   await new Promise(requestAnimationFrame);
-  await siteRuntime("full");
-  app.engine.upgrade();
+  await app.engine.upgrade();
   pool.retire("viewer");
   // Last, so that its downloads hold nothing up. A private window or a plain http address has no service workers.
   await workOffline(app.notices);

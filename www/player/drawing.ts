@@ -1,13 +1,16 @@
 // Keeps a canvas showing the player's state. One request is in flight at a time, and the latest state wins.
 import type { Engine } from "../engine/engine.ts";
-import type { Drawing } from "../engine/protocol.ts";
+import type { Drawing, Outline } from "../engine/protocol.ts";
 import { Cancelled } from "../engine/thread.ts";
 import { pictureKey } from "../inspect/phrases.ts";
 import { sentence } from "../ui/text.ts";
+import { LONGEST_WAIT_MS } from "./picture-first.ts";
 import type { Player, PlayerState } from "./state.ts";
 
-/** How long an edit waits for an older picture before ending its worker, which costs the parsed meshes. */
+/** How long an edit waits for an older picture before ending its worker. */
 const PATIENCE_MS = 300;
+/** A new worker must read the files again, so the edit also waits for about as long as that would take. */
+const BYTES_READ_PER_MS = 20_000;
 
 /** A ray-traced preview is as fine as can be drawn in this time, between these numbers of samples. */
 const PREVIEW = { milliseconds: 35, least: 8_000, most: 300_000 };
@@ -43,20 +46,33 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
     const isSameFrame = old?.source === source && old.files === files && old.asked === wanted.frame;
     if (isSameFrame && pictureKey(old.view) === pictureKey(view)) return player.update({ drawing: { ...old, view } });
 
-    // Both calls go at once, so that the worker draws while the editor colours. The core holds a frame to the last.
+    // A quick picture is painted before the editor colours its text. A slow one does not hold the colours up.
+    let outline = wanted.outline;
+    let colouring: ReturnType<typeof setTimeout> | undefined;
+    function keepOutline(found: Outline): void {
+      outline = { ...found, source };
+      colouring = setTimeout(() => player.update({ outline }), LONGEST_WAIT_MS);
+    }
     const [, { bitmap, diagnostics: list, ...facts }] = await Promise.all([
-      edited && engine.call("outline").then((outline) => player.update({ outline: { ...outline, source } })),
+      edited && engine.call("outline").then(keepOutline),
       engine.call("draw", wanted.frame, view, samples),
-    ]);
+    ])
+      .catch((error: unknown) => {
+        player.update({ outline });
+        throw error;
+      })
+      .finally(() => clearTimeout(colouring));
     const pace = (bitmap.width * bitmap.height) / Math.max(1, facts.milliseconds);
     const affordable = facts.raytrace ? pace * PREVIEW.milliseconds : 0;
     samples = Math.round(Math.max(PREVIEW.least, Math.min(PREVIEW.most, (samples + affordable) / 2)));
     paint(canvas, { ...facts, bitmap });
 
+    // The same list stays the same object, so that the views of it have nothing to do.
     const known = player.state.problems;
-    const same = known?.source === source && JSON.stringify(known.list) === JSON.stringify(list);
+    const same = known && JSON.stringify(known.list) === JSON.stringify(list) ? known : undefined;
+    const problems = same?.source === source ? same : { source, list: same?.list ?? list };
     const drawing = { ...facts, source, files, view, asked: wanted.frame };
-    player.update({ drawing, refined: undefined, problems: same ? known : { source, list }, failure: undefined });
+    player.update({ outline, drawing, refined: undefined, problems, failure: undefined });
   }
 
   async function catchUp(): Promise<void> {
@@ -75,8 +91,11 @@ export function keepDrawn(player: Player, engine: Engine, canvas: HTMLCanvasElem
 
   player.watch(
     ({ source, files }) => [source, files],
-    () => {
-      if (busy) impatience ??= setTimeout(() => engine.interrupt(), PATIENCE_MS);
+    (_source, files) => {
+      if (!busy) return;
+      const bytes =
+        files === engine.script.files ? [...files.values()].reduce((sum, { length }) => sum + length, 0) : 0;
+      impatience ??= setTimeout(() => engine.interrupt(), PATIENCE_MS + bytes / BYTES_READ_PER_MS);
     },
   );
   player.watch(

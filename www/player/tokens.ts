@@ -9,8 +9,13 @@ export interface Token {
 
 /** The tokens that touch a stretch of the script, unpacked from the outline's runs of three numbers. */
 export function* tokensIn({ tokens, roles }: Outline, from: number, to: number): Generator<Token> {
-  for (let i = 0; i < tokens.length; i += 3) {
-    if ((tokens[i + 1] ?? 0) <= from) continue;
+  let [low, high] = [0, tokens.length / 3];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((tokens[3 * middle + 1] ?? 0) <= from) low = middle + 1;
+    else high = middle;
+  }
+  for (let i = 3 * low; i < tokens.length; i += 3) {
     const [start = 0, end = 0, role = 0] = tokens.subarray(i, i + 3);
     if (start >= to) return;
     if (end > start) yield { from: start, to: end, className: `mdl-${roles[role]}` };

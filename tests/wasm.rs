@@ -85,9 +85,12 @@ fn a_link_carries_the_view_and_refuses_a_wrong_one() {
     let mut session = Session::new();
     session.load("pop");
     let fragment = session.write_link("a".into(), 3, view(r#"{"knobs":{"k":0.5},"shading":"phong"}"#)).unwrap();
-    let scene = JsValue::from(session.read_link(&fragment).unwrap());
+    let open = |fragment: &str| {
+        session.read_link(miniz_oxide::inflate::decompress_to_vec(&session.unwrap_link(fragment).unwrap()).ok())
+    };
+    let scene = JsValue::from(open(&fragment).unwrap());
     assert_eq!(JSON::stringify(&field(&scene, "view")).unwrap(), r#"{"knobs":{"k":0.5},"shading":"phong"}"#);
 
     let wrong = mdl_playground::link::Link { view: r#"{"size":"big"}"#.into(), ..Default::default() };
-    assert!(session.read_link(&wrong.fragment().unwrap()).is_err());
+    assert!(open(&wrong.fragment().unwrap()).is_err());
 }

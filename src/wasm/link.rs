@@ -23,9 +23,17 @@ pub struct LinkedScene {
 
 #[wasm_bindgen]
 impl Session {
+    /// The deflated bytes in a link, once its checksum has passed.
+    #[wasm_bindgen(js_name = unwrapLink)]
+    pub fn unwrap_link(&self, fragment: &str) -> Result<Vec<u8>, JsError> {
+        Ok(crate::link::packed(fragment)?)
+    }
+
+    /// Takes those bytes inflated, or nothing if they would not inflate.
     #[wasm_bindgen(js_name = readLink)]
-    pub fn read_link(&self, fragment: &str) -> Result<Ts<LinkedScene>, JsValue> {
-        let Link { name, source, frame, view, files } = Link::parse(fragment).map_err(JsError::from)?;
+    pub fn read_link(&self, fields: Option<Vec<u8>>) -> Result<Ts<LinkedScene>, JsValue> {
+        let link = fields.ok_or(LinkError::Damaged).and_then(|fields| Link::from_fields(&fields));
+        let Link { name, source, frame, view, files } = link.map_err(JsError::from)?;
         let damaged = || JsValue::from(JsError::from(LinkError::Damaged));
         let view = JSON::parse(if view.is_empty() { "{}" } else { &view }).map_err(|_| damaged())?;
         view::read(Ts::new_unchecked(view.clone())).map_err(|why| if why.is_null() { why } else { damaged() })?;

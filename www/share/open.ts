@@ -7,6 +7,23 @@ export async function sceneAt(address: string, engine: Engine): Promise<Scene> {
   return (await import("./fetch.ts").catch(failedDownload)).fetchScene(address, engine);
 }
 
+/** The browser inflates a link, which spares the viewer that code. It stops once `most` bytes are passed. */
+async function inflate(packed: Uint8Array, most: number): Promise<Uint8Array> {
+  const reader = new Blob([packed as BlobPart])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate-raw"))
+    .getReader();
+  const chunks: BlobPart[] = [];
+  for (let size = 0; size <= most; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  void reader.cancel();
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
 /** `link` is a fragment, with or without the URL before it: `s=…` holds a scene and `url=…` names a script. */
 export async function sceneFromLink(link: string, engine: Engine): Promise<Scene> {
   const fragment = link.slice(link.indexOf("#") + 1);
@@ -15,6 +32,7 @@ export async function sceneFromLink(link: string, engine: Engine): Promise<Scene
     // People paste an address as it is, and programs encode it whole.
     return sceneAt(address.includes("/") ? address : decodeURIComponent(address), engine);
   }
-  const { files, ...scene } = await engine.call("readLink", fragment);
+  const [packed, { linkBytes }] = await Promise.all([engine.call("unwrapLink", fragment), engine.call("limits")]);
+  const { files, ...scene } = await engine.call("readLink", await inflate(packed, linkBytes).catch(() => undefined));
   return makeScene({ ...scene, files: new Map(files) });
 }

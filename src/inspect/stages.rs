@@ -68,7 +68,11 @@ pub fn operations(scene: &Scene) -> Vec<OperationEntry> {
         .collect()
 }
 
-pub fn stages(source: &str, program: &Program, timeline: &Timeline, scene: &Scene) -> Stages {
+pub fn tree(source: &str, program: &Program) -> Vec<TreeNode> {
+    program.statements.iter().map(|statement| statement_node(source, statement)).collect()
+}
+
+pub fn symbols(program: &Program) -> Vec<SymbolEntry> {
     let declared = program.symbols.all().iter().flat_map(|symbol| {
         symbol.declarations.iter().map(|(kind, span)| SymbolEntry {
             span: *span,
@@ -76,21 +80,29 @@ pub fn stages(source: &str, program: &Program, timeline: &Timeline, scene: &Scen
             role: (*kind).into(),
         })
     });
+    declared.collect()
+}
+
+pub fn knobs(timeline: &Timeline) -> Vec<KnobEntry> {
     let values = |knob: &crate::eval::Knob| (0..timeline.frames).map(|frame| knob.value(frame)).collect();
+    timeline
+        .knobs
+        .iter()
+        .map(|knob| KnobEntry { span: knob.span, name: knob.name.clone(), values: values(knob) })
+        .collect()
+}
+
+pub fn stages(source: &str, program: &Program, timeline: &Timeline, scene: &Scene) -> Stages {
     Stages {
         tokens: program
             .tokens
             .iter()
             .map(|token| TokenEntry { span: token.span, role: token.role, text: source[token.span.range()].into() })
             .collect(),
-        tree: program.statements.iter().map(|statement| statement_node(source, statement)).collect(),
+        tree: tree(source, program),
         operations: operations(scene),
-        symbols: declared.collect(),
-        knobs: timeline
-            .knobs
-            .iter()
-            .map(|knob| KnobEntry { span: knob.span, name: knob.name.clone(), values: values(knob) })
-            .collect(),
+        symbols: symbols(program),
+        knobs: knobs(timeline),
     }
 }
 

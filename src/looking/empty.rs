@@ -81,11 +81,13 @@ fn side_missed(scene: &Scene) -> Option<&'static str> {
     common
 }
 
+pub fn box_corners(low: DVec3, high: DVec3) -> impl Iterator<Item = DVec3> {
+    (0..8).map(move |bits| DVec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high, low))
+}
+
 /// Points, in the shape's own coordinates, that it lies among.
 fn outermost_points(scene: &Scene, item: &Item) -> Vec<DVec3> {
-    let corners = |low: DVec3, high: DVec3| {
-        (0..8).map(|bits| DVec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high, low)).collect()
-    };
+    let corners = |low, high| box_corners(low, high).collect();
     match &item.shape {
         Shape::Instance(instance) => {
             let mesh = &scene.meshes[instance.mesh as usize];

@@ -1,14 +1,12 @@
 //! The inspector's questions. Every span that leaves here has been turned from bytes into an editor's positions.
 
 use super::Session;
-use super::looking::each_to_js;
 use super::positions::Positions;
 use crate::diagnostic::Span;
 use crate::inspect::compare::{self, Verdict};
 use crate::inspect::moment::{self, MomentReport};
 use crate::inspect::pixel::{self, PixelStory};
 use crate::inspect::replay::{self, Replay, Subject};
-use crate::inspect::stages::{self, OperationEntry, Stages, TreeNode};
 use crate::inspect::{OVERDRAW_COLORS, quantize};
 use crate::scene::{Channel, Scene};
 use crate::{View, import};
@@ -42,18 +40,11 @@ impl Positions {
             *span = Span { start: self.utf16(span.start), end: self.utf16(span.end) };
         }
     }
-
-    fn convert_tree(&self, nodes: &mut [TreeNode]) {
-        for node in nodes {
-            self.convert([&mut node.span]);
-            self.convert_tree(&mut node.children);
-        }
-    }
 }
 
 impl Session {
     /// The frame, with the notes that the evaluator keeps for the inspector.
-    fn watched(&mut self, frame: u32, view: Ts<View>) -> Result<Scene, JsError> {
+    pub(super) fn watched(&mut self, frame: u32, view: Ts<View>) -> Result<Scene, JsError> {
         let mut view = view.to_rust()?;
         view.inspect.get_or_insert_default();
         Ok(self.engine.scene(frame, &view))
@@ -90,26 +81,9 @@ impl Session {
         Ok(statement.map_or(Vec::new(), |statement| moment::outline(&scene, statement).concat()))
     }
 
-    pub fn operations(&mut self, frame: u32, view: Ts<View>) -> Result<Vec<Ts<OperationEntry>>, JsError> {
-        let mut operations = stages::operations(&self.watched(frame, view)?);
-        self.positions.convert(operations.iter_mut().map(|operation| &mut operation.span));
-        each_to_js(operations)
-    }
-
     /// The state after the view's chosen operation.
     pub fn moment(&mut self, frame: u32, view: Ts<View>) -> Result<Option<Ts<MomentReport>>, JsError> {
         Ok(moment::describe(&self.watched(frame, view)?).map(|report| report.into_ts()).transpose()?)
-    }
-
-    pub fn stages(&mut self, frame: u32, view: Ts<View>) -> Result<Ts<Stages>, JsError> {
-        let (scene, engine) = (self.watched(frame, view)?, &self.engine);
-        let mut stages = stages::stages(engine.source(), engine.program(), engine.timeline(), &scene);
-        self.positions.convert(stages.tokens.iter_mut().map(|token| &mut token.span));
-        self.positions.convert_tree(&mut stages.tree);
-        self.positions.convert(stages.operations.iter_mut().map(|operation| &mut operation.span));
-        self.positions.convert(stages.symbols.iter_mut().map(|symbol| &mut symbol.span));
-        self.positions.convert(stages.knobs.iter_mut().map(|knob| &mut knob.span));
-        Ok(stages.into_ts()?)
     }
 
     #[wasm_bindgen(js_name = slowMotion)]

@@ -12,6 +12,8 @@ mod help;
 mod inspect;
 mod link;
 #[cfg(feature = "full")]
+mod listing;
+#[cfg(feature = "full")]
 mod looking;
 mod outline;
 mod positions;

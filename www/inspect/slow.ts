@@ -24,6 +24,9 @@ const ALGORITHMS: Record<Algorithm, [name: string, isFine: boolean]> = {
   scanlineVisibility: ["Scan-line visibility", true],
 };
 
+/** The menu has this many statements around the present one. A click on the picture reaches any other. */
+const MOST_LISTED = 200;
+
 /** The grid, its transport and its table. The place reaches the view, and so a link, whenever it comes to rest. */
 function projector(inspector: Inspector): { element: HTMLElement; show(replay?: Replay): void } {
   const canvas = h("canvas", { class: "grid", role: "img", "aria-label": "The pixels so far, magnified" });
@@ -135,8 +138,9 @@ export function slowView(inspector: Inspector): HTMLElement[] {
       [subjects, source] = [found?.subjects ?? [], drawing.source];
       current = subjects.find(({ span }) => span.start === replay?.span.start);
       choices.hidden = subjects.length === 0;
+      const first = Math.max(0, (current ? subjects.indexOf(current) : 0) - MOST_LISTED / 2);
       statements.show(
-        subjects.map(({ line, span }) => [String(line), `${line}: ${lines.text(span)}`]),
+        subjects.slice(first, first + MOST_LISTED).map(({ line, span }) => [String(line), `${line}: ${lines.text(span)}`]),
         String(current?.line),
       );
       algorithms.show(current?.algorithms.map((name) => [name, ALGORITHMS[name][0]]) ?? [], replay?.algorithm ?? "");

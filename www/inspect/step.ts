@@ -1,24 +1,15 @@
 // Stepping through the script: the picture so far, the stack, and the shape's points.
-import type { MomentReport, OperationEntry, PointMatrix } from "../engine/protocol.ts";
+import type { Listing, MomentReport, PointMatrix } from "../engine/protocol.ts";
 import { h } from "../ui/dom.ts";
 import { count } from "../ui/text.ts";
 import { change, follow, type Inspector, reveal, settings, watchSettings } from "./inspector.ts";
+import { entry, entryCount, operationRows } from "./listing.ts";
 import { dots, type Mark, markLayer, polyline } from "./marks.ts";
 import { decimal, Lines, note, part, present } from "./parts.ts";
 import { stepper } from "./stepper.ts";
 import { LongTable, type Rows } from "./table.ts";
 
 const MATRICES_SHOWN = 12;
-
-export function operationRows(operations: OperationEntry[], lines: Lines): Rows {
-  function cells(row: number): string[] {
-    const { span, command, numbers } = operations[row] as OperationEntry;
-    const operation = [command, ...numbers.slice(0, 24).map((n) => decimal(n))].join(" ");
-    const written = lines.text(span);
-    return [String(row + 1), String(lines.number(span)), operation, written === operation ? "" : written];
-  }
-  return { columns: ["step", "line", "operation", "written as"], count: operations.length, cells };
-}
 
 function matrix(rows: number[][], caption: string): HTMLElement {
   const cell = (value: number): HTMLElement => h("td", { class: decimal(value) === "0" && "zero" }, decimal(value));
@@ -72,26 +63,26 @@ export function stepView(inspector: Inspector): HTMLElement[] {
   const { engine, player } = inspector;
   const [list, points] = [new LongTable("Operations"), new LongTable("Points")];
   const [body, mark, steps] = [h("div", { class: "parts" }), markLayer(inspector), stepper((step) => go(step - 1))];
-  let [operations, source]: [OperationEntry[], string] = [[], ""];
+  let operations: Listing | undefined;
+  let [length, source] = [0, ""];
   list.element.classList.add("brief");
 
   function go(operation: number): void {
-    const chosen = operations[operation];
-    if (!chosen) return;
+    if (!operations || !(operation >= 0 && operation < length)) return;
     player.update({ playing: false });
     change(inspector, { operation });
-    reveal(inspector, source, chosen.span);
+    reveal(inspector, source, entry(operations, operation).span);
   }
   function showPlace(): void {
-    const step = Math.min((settings(inspector).operation ?? Infinity) + 1, operations.length);
-    steps.show(step, Math.min(1, step), operations.length);
+    const step = Math.min((settings(inspector).operation ?? Infinity) + 1, length);
+    steps.show(step, Math.min(1, step), length);
     list.mark(step - 1);
   }
   follow(
     inspector,
-    ({ frame, view }) => engine.call("operations", frame, view),
+    ({ frame, view }) => engine.call("listing", frame, view, "operations"),
     (found, drawing) => {
-      [operations, source] = [found, drawing.source];
+      [operations, length, source] = [found, entryCount(found), drawing.source];
       list.show({ ...operationRows(found, new Lines(source)), choose: go });
       showPlace();
       describe();
@@ -102,7 +93,7 @@ export function stepView(inspector: Inspector): HTMLElement[] {
     inspector,
     ({ frame, view }) => {
       // With none chosen the picture is the finished one, which is the state after the last.
-      const operation = Math.min(view.inspect?.operation ?? Infinity, operations.length - 1);
+      const operation = Math.min(view.inspect?.operation ?? Infinity, length - 1);
       return operation < 0
         ? undefined
         : engine.call("moment", frame, { ...view, inspect: { ...view.inspect, operation } });

@@ -3,10 +3,12 @@
 use super::areas::{runs_of, spans};
 use super::{Replay, ReplayStep, Run, Target, triangles_of};
 use crate::image::canvas::FARTHEST;
+use crate::inspect::{place, projection_of};
+use crate::looking::box_corners;
 use crate::math::{Rect, decimal};
 use crate::raster::{Fragment, Output};
 use crate::render::Renderer;
-use crate::scene::Scene;
+use crate::scene::{Item, Scene, Shape};
 use glam::{DVec3, IVec2};
 
 /// The part of one triangle that a scanline crosses.
@@ -38,6 +40,13 @@ fn nearest_parts<'a>(active: &[&'a Span], y: i32, left: i32, right: i32, found: 
         Some((_, end, same)) if *end == left && std::ptr::eq(*same, first) => *end = right,
         _ => found.push((left, right, first)),
     }
+}
+
+/// The corners, in the picture, of a box that holds a solid. `None` if any is behind the eye.
+fn box_around(scene: &Scene, item: &Item) -> Option<Vec<DVec3>> {
+    let Shape::Instance(instance) = &item.shape else { return None };
+    let (mesh, projection) = (&scene.meshes[instance.mesh as usize], projection_of(scene, item));
+    box_corners(mesh.low.as_dvec3(), mesh.high.as_dvec3()).map(|corner| place(scene, &projection, corner)).collect()
 }
 
 impl Target<'_> {
@@ -119,14 +128,18 @@ impl Target<'_> {
             self.scene.items[index].layer == self.item.layer && self.scene.items[index].figure().is_none()
         };
         let mut rows: Vec<Vec<Span>> = (bottom..top).map(|_| Vec::new()).collect();
-        for (item, index) in self.scene.picture.clone().filter(|index| is_rival(*index)).enumerate() {
-            let near_window = |corners: &[DVec3; 3]| {
-                corners.iter().any(|at| at.x > left.into())
-                    && corners.iter().any(|at| at.x < right.into())
-                    && corners.iter().any(|at| at.y > bottom.into())
-                    && corners.iter().any(|at| at.y < top.into())
-            };
-            for corners in triangles_of(self.scene, &self.scene.items[index]).into_iter().filter(near_window) {
+        let near_window = |points: &[DVec3]| {
+            points.iter().any(|at| at.x > left.into())
+                && points.iter().any(|at| at.x < right.into())
+                && points.iter().any(|at| at.y > bottom.into())
+                && points.iter().any(|at| at.y < top.into())
+        };
+        let is_near =
+            |index: usize| box_around(self.scene, &self.scene.items[index]).is_none_or(|all| near_window(&all));
+        let rivals = self.scene.picture.clone().filter(|index| is_rival(*index)).enumerate();
+        for (item, index) in rivals.filter(|(_, index)| is_near(*index)) {
+            let triangles = triangles_of(self.scene, &self.scene.items[index]);
+            for corners in triangles.into_iter().filter(|corners| near_window(corners)) {
                 spans(&[corners.into()], bounds, &mut |y, from, to| {
                     rows[(y - bottom) as usize].push(Span {
                         left: from.clamp(left, right),

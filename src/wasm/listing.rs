@@ -1,0 +1,109 @@
+//! One of the compiler's stages as the rows of a table. A long script has a hundred thousand, and as objects they
+//! would stop the page for half a second on their way from the worker. Two arrays and a string arrive at once.
+
+use super::Session;
+use crate::View;
+use crate::diagnostic::Span;
+use crate::inspect::stages::{self, TreeNode};
+use crate::lang::Role;
+use js_sys::{Float64Array, Uint32Array};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    Tokens,
+    Tree,
+    Operations,
+    Symbols,
+    Knobs,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Listing {
+    /// Four numbers a row: the start and end of its text in the script, then the ends of its label and its numbers.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Uint32Array")]
+    rows: JsValue,
+    labels: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Float64Array")]
+    numbers: JsValue,
+}
+
+#[derive(Default)]
+struct Rows {
+    ends: Vec<(Span, u32, u32)>,
+    labels: String,
+    /// The length of `labels` in UTF-16 units.
+    units: u32,
+    numbers: Vec<f64>,
+    role_names: FxHashMap<u8, String>,
+}
+
+impl Rows {
+    fn add(&mut self, span: Span, label: &str, numbers: &[f64]) {
+        self.labels += label;
+        self.units += label.encode_utf16().count() as u32;
+        self.numbers.extend(numbers);
+        self.ends.push((span, self.units, self.numbers.len() as u32));
+    }
+
+    fn add_tree(&mut self, nodes: &[TreeNode], depth: usize) {
+        for TreeNode { span, slot, label, children } in nodes {
+            let slot = slot.map(|slot| format!("{slot}: ")).unwrap_or_default();
+            self.add(*span, &format!("{}{slot}{label}", "· ".repeat(depth)), &[]);
+            self.add_tree(children, depth + 1);
+        }
+    }
+
+    fn role_name(&mut self, role: Role) -> String {
+        let name = || serde_json::to_value(role).ok().and_then(|name| name.as_str().map(String::from));
+        self.role_names.entry(role as u8).or_insert_with(|| name().unwrap_or_default()).clone()
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// A token's label is its role, and a symbol's its role and name. A knob's numbers are its value in each frame.
+    pub fn listing(&mut self, frame: u32, view: Ts<View>, stage: Ts<Stage>) -> Result<Ts<Listing>, JsError> {
+        let mut rows = Rows::default();
+        let (source, program) = (self.engine.source(), self.engine.program());
+        match stage.to_rust()? {
+            Stage::Tokens => {
+                for token in &program.tokens {
+                    let role = rows.role_name(token.role);
+                    rows.add(token.span, &role, &[]);
+                }
+            }
+            Stage::Tree => rows.add_tree(&stages::tree(source, program), 0),
+            Stage::Operations => {
+                for operation in stages::operations(&self.watched(frame, view)?) {
+                    rows.add(operation.span, operation.command, &operation.numbers);
+                }
+            }
+            Stage::Symbols => {
+                for symbol in stages::symbols(program) {
+                    let role = rows.role_name(symbol.role);
+                    rows.add(symbol.span, &format!("{role} {}", symbol.name), &[]);
+                }
+            }
+            Stage::Knobs => {
+                for knob in stages::knobs(self.engine.timeline()) {
+                    rows.add(knob.span, &knob.name, &knob.values);
+                }
+            }
+        }
+        let place = |byte| self.positions.utf16(byte);
+        let packed: Vec<u32> = rows
+            .ends
+            .iter()
+            .flat_map(|&(span, label, numbers)| [place(span.start), place(span.end), label, numbers])
+            .collect();
+        let (packed, numbers) = (Uint32Array::from(&*packed).into(), Float64Array::from(&*rows.numbers).into());
+        Ok(Listing { rows: packed, labels: rows.labels, numbers }.into_ts()?)
+    }
+}

@@ -1,0 +1,44 @@
+// The rows of one of the compiler's stages, unpacked only as they come into view.
+import type { Listing, Span } from "../engine/protocol.ts";
+import { decimal, type Lines } from "./parts.ts";
+import type { Rows } from "./table.ts";
+
+export interface Entry {
+  span: Span;
+  label: string;
+  numbers: Float64Array;
+}
+
+export function entryCount(listing: Listing): number {
+  return listing.rows.length / 4;
+}
+
+export function entry({ rows, labels, numbers }: Listing, row: number): Entry {
+  const [start = 0, end = 0, labelEnd, numbersEnd] = rows.subarray(4 * row);
+  return {
+    span: { start, end },
+    label: labels.slice(rows[4 * row - 2] ?? 0, labelEnd),
+    numbers: numbers.subarray(rows[4 * row - 1] ?? 0, numbersEnd),
+  };
+}
+
+/** The row with the least text around a position, or -1. */
+export function rowAt({ rows }: Listing, position: number): number {
+  let [best, least] = [-1, Infinity];
+  for (let at = 0; at < rows.length; at += 4) {
+    const start = rows[at] ?? 0;
+    const end = rows[at + 1] ?? 0;
+    if (start <= position && position <= end && end - start < least) [best, least] = [at / 4, end - start];
+  }
+  return best;
+}
+
+export function operationRows(operations: Listing, lines: Lines): Rows {
+  function cells(row: number): string[] {
+    const { span, label, numbers } = entry(operations, row);
+    const operation = [label, ...Array.from(numbers.subarray(0, 24), (n) => decimal(n))].join(" ");
+    const written = lines.text(span);
+    return [String(row + 1), String(lines.number(span)), operation, written === operation ? "" : written];
+  }
+  return { columns: ["step", "line", "operation", "written as"], count: entryCount(operations), cells };
+}

@@ -1,5 +1,6 @@
 // Chromium, for the groups that run in a page.
 import { chromium, type Page } from "@playwright/test";
+import { preview } from "vite";
 import { findChromium } from "../scripts/toolchain.ts";
 import type { Row } from "./measure.ts";
 
@@ -19,4 +20,9 @@ export async function* inChromium(
     await browser.close();
     await server.close();
   }
+}
+
+/** The built site, in a Chromium that draws without a GPU. */
+export async function* onSite(measure: (page: Page, site: string) => AsyncIterable<Row>): AsyncIterable<Row> {
+  yield* inChromium(await preview(LOCAL_SITE), ["--disable-gpu"], measure);
 }

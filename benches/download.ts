@@ -1,9 +1,8 @@
 // What a visitor downloads before the first picture, gzipped, beside our budgets.
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
-import { preview } from "vite";
-import { inChromium, LOCAL_SITE } from "./browser.ts";
-import type { Group, Row } from "./measure.ts";
+import { kilobytesToPicture } from "../tests/browser/weight.ts";
+import { onSite } from "./browser.ts";
+import type { Group } from "./measure.ts";
 
 /** A link to a script of one sphere, as the link tests keep it. */
 const LINK = readFileSync("tests/links/v1-sphere.txt", "utf8").trim().replace(/^.*#/, "");
@@ -14,20 +13,11 @@ const PAGES = [
 
 export const group: Group = {
   title: "gzipped download to the first picture, where the peer is our budget",
-  async *run() {
-    yield* inChromium(await preview(LOCAL_SITE), [], async function* (page, site): AsyncIterable<Row> {
+  run: () =>
+    onSite(async function* (page, site) {
       for (const { name, path, budget } of PAGES) {
-        const urls = new Set<string>();
-        page.on("request", (request) => urls.add(request.url()));
-        await page.goto(site + path);
-        await page.waitForSelector("canvas[data-frame]");
-        const files = [...urls].filter((url) => url.startsWith(site));
-        const sizes = await Promise.all(
-          files.map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length),
-        );
-        const ours = sizes.reduce((sum, size) => sum + size) / 1000;
-        yield { name, ours, peer: budget, unit: "kB", goal: 1, detail: `${files.length} files` };
+        const ours = await kilobytesToPicture(page, site, site + path);
+        yield { name, ours, peer: budget, unit: "kB", goal: 1, detail: "" };
       }
-    });
-  },
+    }),
 };

@@ -2,15 +2,13 @@
 import { readFileSync } from "node:fs";
 import { initSync, Session } from "../pkg/full/mdl.js";
 import { fastest, type Group } from "./measure.ts";
-
-const PART = "push\nmove 1 2 3 spin\nsphere ruby 0 0 0 (size + 2) color=tomato\npop\n";
-const START = "let size = 4\nvary spin 0 9 0 1\nmaterial ruby color=red\nframes 10\n";
+import { longScript } from "./playground.ts";
 
 export const group: Group = {
   title: "editor help at 20,000 lines, where the peer is one 60 Hz frame",
   async *run() {
     initSync({ module: readFileSync("pkg/full/mdl_bg.wasm") });
-    const source = START + PART.repeat(5000);
+    const source = longScript(20_000);
     const at = source.lastIndexOf("size") + 2;
     const session = new Session();
     const calls: Record<string, () => unknown> = {

@@ -14,6 +14,12 @@ const GROUPS: Record<string, () => Promise<{ group: Group }>> = {
   scaling: () => import("./scaling.ts"),
   typing: () => import("./typing.ts"),
   help: () => import("./help.ts"),
+  editing: () => import("./editing.ts"),
+  meshes: () => import("./meshes.ts"),
+  inspector: () => import("./inspector.ts"),
+  cores: () => import("./cores.ts"),
+  api: () => import("./api.ts"),
+  startup: () => import("./startup.ts"),
   download: () => import("./download.ts"),
 };
 

@@ -50,3 +50,6 @@ export function checkSamePicture(name: string, ours: Pixels, peer: Pixels): numb
   }
   return (4 * drawn) / ours.length;
 }
+
+/** Noise and caches move a figure by this much, where quadratic growth would be 0.1×. */
+export const NEARLY_LINEAR = 0.7;

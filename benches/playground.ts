@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { initSync, Session, type View } from "../pkg/full/mdl.js";
+import type { Row } from "./measure.ts";
 
 export interface Script {
   source: string;
@@ -22,9 +23,9 @@ export function linkTo({ source, files = {}, view = {} }: Script): { name: strin
   return { name, fragment };
 }
 
-/** Runs in every page. It notes when a canvas is painted, when a key goes down, and each task of over 50 ms. */
+/** Runs in every page. It notes paintings, keys, calls on workers, and each task of over 50 ms. */
 const PROBES = `{
-  const probes = (globalThis.probes = { paints: [], keys: [], longTasks: [] });
+  const probes = (globalThis.probes = { paints: [], keys: [], longTasks: [], open: 0, answeredAt: 0, filesSent: 0 });
   const context = CanvasRenderingContext2D.prototype, { drawImage } = context;
   context.drawImage = function (...parts) {
     drawImage.apply(this, parts);
@@ -37,6 +38,34 @@ const PROBES = `{
     probes.onpaint();
   });
   addEventListener("keydown", ({ timeStamp }) => probes.keys.push(timeStamp), true);
+  globalThis.Worker = class extends Worker {
+    #open = 0;
+    #count(change) {
+      this.#open += change;
+      probes.open += change;
+    }
+    set onmessage(listener) {
+      super.onmessage = (event) => {
+        listener(event);
+        if (event.data.kind !== "progress") this.#count(-1);
+        setTimeout(() => (probes.answeredAt = performance.now()));
+      };
+    }
+    postMessage(call) {
+      if (call.method) this.#count(1);
+      if (call.method === "setFile") probes.filesSent += call.args[1].length;
+      super.postMessage(call);
+    }
+    terminate() {
+      this.#count(-this.#open);
+      super.terminate();
+    }
+  };
+  probes.quiet = async () => {
+    do await new Promise((resolve) => setTimeout(resolve, 150));
+    while (probes.open > 0 || performance.now() - probes.answeredAt < 150);
+    return probes.answeredAt;
+  };
   new PerformanceObserver((list) => probes.longTasks.push(...list.getEntries().map((task) => task.duration)))
     .observe({ type: "longtask" });
 }`;
@@ -60,7 +89,37 @@ export async function show(page: Page, script: Script): Promise<void> {
   await page.evaluate(`location.hash = ${JSON.stringify(fragment)}`);
   await page.locator(`canvas[aria-label^="${name},"]`).waitFor({ state: "attached" });
   await page.getByRole("textbox", { name: "MDL source" }).press("ControlOrMeta+End");
-  await page.waitForTimeout(300);
+  await quiet(page);
+}
+
+/** Waits until the workers have nothing more to do. Gives the page's time when their last answer had been shown. */
+export function quiet(page: Page): Promise<number> {
+  return page.evaluate("probes.quiet()");
+}
+
+/** The milliseconds from a key to the last answer that it leads to. */
+export async function timeKey(page: Page, key: string): Promise<number> {
+  await page.keyboard.press(key);
+  return (await quiet(page)) - (await page.evaluate<number>("probes.keys.at(-1)"));
+}
+
+/** Keys that change the number before the caret, and change it back. */
+export function digits(count: number): string[] {
+  return Array.from({ length: count }, (_, i) => (i % 2 ? "Backspace" : "7"));
+}
+
+/** The row for the longest task that a group saw. */
+export function taskRow(name: string, longest: number): Row {
+  const detail = longest > 0 ? "the longest task" : "no task was over 50 ms";
+  return { name, ours: Math.max(50, longest), peer: 50, unit: "ms", goal: 1, detail };
+}
+
+/** A script of small spheres, four lines to each, that ends in a number. */
+export function longScript(lines: number): string {
+  const part = (n: number): string =>
+    `push\nmove ${(n * 37) % 500} ${(n * 91) % 497} ${n % 50} spin\nsphere ruby 0 0 0 (size + 2)\npop\n`;
+  const start = "let size = 4\nset spin 1\nmaterial ruby color=red\nstep 8\n";
+  return `${start}${Array.from({ length: lines / 4 - 1 }, (_, n) => part(n)).join("")}box 0 90 0 40 size 4`;
 }
 
 /** The milliseconds from each key's own time stamp to the painting of the picture that it leads to. */

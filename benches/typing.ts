@@ -2,17 +2,24 @@
 // MDL_SCRIPTS names a folder of scripts to type in, each with its files beside it. The default is the examples.
 import { readFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import { preview } from "vite";
 import { filesUnder } from "../scripts/shell.ts";
-import { inChromium, LOCAL_SITE } from "./browser.ts";
+import { onSite } from "./browser.ts";
 import type { Group, Row } from "./measure.ts";
-import { longestTask, openPlayground, percentile, pressKeys, type Script, show } from "./playground.ts";
+import {
+  digits,
+  longestTask,
+  openPlayground,
+  percentile,
+  pressKeys,
+  type Script,
+  show,
+  taskRow,
+} from "./playground.ts";
 import { arrange, few, many } from "./scenes.ts";
 
 const FOLDER = process.env.MDL_SCRIPTS ?? "examples";
 /** The keys change the last number of this line, which is added to each script. */
 const TYPED_IN = "\nbox 0 90 0 40 40 4";
-const keys = (count: number): string[] => Array.from({ length: count }, (_, i) => (i % 2 ? "Backspace" : "7"));
 
 function read(path: string): Script {
   const source = readFileSync(path, "utf8");
@@ -27,15 +34,15 @@ function read(path: string): Script {
 
 export const group: Group = {
   title: "key press to pixels, the 95th percentile, where the peer is one 60 Hz frame",
-  async *run() {
-    yield* inChromium(await preview(LOCAL_SITE), ["--disable-gpu"], async function* (page, site): AsyncIterable<Row> {
+  run: () =>
+    onSite(async function* (page, site): AsyncIterable<Row> {
       await openPlayground(page, site);
       const frame = { peer: 16, unit: "ms", goal: 1 } as const;
       let longest = 0;
       async function type(script: Script, count: number): Promise<number[]> {
         await show(page, script);
         await longestTask(page);
-        const delays = await pressKeys(page, keys(count));
+        const delays = await pressKeys(page, digits(count));
         longest = Math.max(longest, await longestTask(page));
         return delays;
       }
@@ -68,14 +75,6 @@ export const group: Group = {
         ours: percentile(delays, 0.95),
         detail: `each the median of 5 keys; median ${percentile(delays, 0.5).toFixed(1)} ms; ${within} within a frame; slowest ${slowest.join(", ")}`,
       };
-      yield {
-        name: "longest task",
-        ours: Math.max(50, longest),
-        peer: 50,
-        unit: "ms",
-        goal: 1,
-        detail: "shorter ones count as 50",
-      };
-    });
-  },
+      yield taskRow("while typing", longest);
+    }),
 };

@@ -25,6 +25,11 @@ const SUITES: Record<string, () => void | Promise<void>> = {
     run("cargo", ["build"], nativeEnv());
     runTool("@playwright/test", "playwright", ["test"], { ...process.env, MDL_QUICK: QUICK ? "1" : "" });
   },
+  firefox: () => {
+    process.env.FIREFOX ??=
+      which("firefox", "firefox-esr") ?? fail("Install Firefox (apt install firefox-esr), or set FIREFOX to its path.");
+    return nodeTests("tests/firefox");
+  },
   packages: () => nodeTests("tests/packages"),
 };
 

@@ -74,6 +74,17 @@ test("the example in the manual runs", async () => {
   assert.deepEqual([scene.frames, scene.diagnostics, data.includes(143)], [10, [], true]);
 });
 
+test("each example in the manual's table of views changes the picture", async () => {
+  const views = readFileSync("docs/javascript.md", "utf8").split("## Views")[1];
+  const rows = [...views.matchAll(/^\| `(\w+)` \| `(.*?)` \|/gm)];
+  assert.equal(rows.length, 6);
+  const scene = await loadScene("set turn 1\nsphere 99 99 0 50\ndisplay\nrotate z 20 turn\nbox 250 250 0 99 99 99");
+  for (const [, field, example] of rows) {
+    const { data } = scene.render(0, { [field]: new Function(`return ${example}`)() });
+    assert.ok(Buffer.compare(Buffer.from(data), Buffer.from(scene.render().data)) !== 0, field);
+  }
+});
+
 test("a frame can be drawn into an array of the right size", async () => {
   const scene = await loadScene(MOVING_BOX);
   const { data } = scene.render(0);

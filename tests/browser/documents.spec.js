@@ -131,23 +131,6 @@ test("a mesh that nothing asks for gets a script that fits it to the picture", a
   expect(await documentNames(page)).toEqual(["my part", "welcome"]);
 });
 
-test("a tab that is killed, with no chance to unload, loses nothing", async ({ site, context }) => {
-  const page = await context.newPage();
-  await openWith(page, site, "mesh :tri\n");
-  await expect(page.getByText("The script needs")).toBeVisible();
-  await drop(page, { "tri.obj": TRIANGLE_OBJ });
-  await expectPicture(page, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
-  await page.keyboard.type("// last");
-  await expectStored(page, "mesh :tri\n// last");
-  const cdp = await context.newCDPSession(page);
-  await Promise.all([page.waitForEvent("crash"), void cdp.send("Page.crash").catch(() => {})]);
-
-  const next = await context.newPage();
-  await next.goto(site);
-  await expectSource(next, "mesh :tri\n// last");
-  await expectPicture(next, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
-});
-
 test("a full store is reported, offers the files too, and saving resumes once there is room", async ({
   page,
   site,

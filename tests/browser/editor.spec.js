@@ -9,10 +9,12 @@ import {
   expect,
   expectPicture,
   expectSource,
+  expectStored,
   frameSlider,
   openWith,
   SLIDE,
   SLOW,
+  stallOnSlow,
   TRIANGLE_OBJ,
   test,
 } from "./support.js";
@@ -75,12 +77,14 @@ test("the document's files complete", async ({ page, site }) => {
   await open(page, site, "mesh :tent.obj\nmesh :");
   await expect(page.locator(".problems")).toContainText("tent.obj");
   await drop(page, { "tent.obj": TRIANGLE_OBJ });
+  await expect(page.locator(".problems")).not.toContainText("tent.obj");
   await editor(page).click();
   await accept(page, "te", "tent.obj");
   await expectSource(page, "mesh :tent.obj\nmesh :tent.obj");
 });
 
 test("help answers while a slow picture is being drawn, and in a long script", async ({ page, site }) => {
+  await stallOnSlow(page);
   await open(page, site, SLOW);
   await editor(page).evaluate((field) => {
     const clipboardData = new DataTransfer();
@@ -89,6 +93,32 @@ test("help answers while a slow picture is being drawn, and in a long script", a
   });
   await page.keyboard.type("tor");
   await expect(chosen(page)).toContainText("torus");
+});
+
+test("Format and Rename reach every line of a long script, keep the caret, and are one step of Undo each", async ({
+  page,
+  site,
+}) => {
+  const script = (name, indent) => `let ${name} = 9\n${`push\n${indent}sphere 9 9 0 ${name}\npop\n`.repeat(700)}`;
+  await open(page, site, "");
+  await editor(page).evaluate(
+    (field, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      field.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    },
+    script("size", ""),
+  );
+  await press(page, "ArrowUp", "ArrowUp", "End", "ControlOrMeta+Shift+F");
+  await expectStored(page, script("size", "  "));
+  await press(page, "F2");
+  await page.getByLabel("New name").fill("girth");
+  await press(page, "Enter");
+  await expectStored(page, script("girth", "  "));
+  await page.keyboard.type("2");
+  await expectStored(page, script("girth", "  ").replace(/girth\npop\n$/, "girth2\npop\n"));
+  await press(page, "ControlOrMeta+z", "ControlOrMeta+z");
+  await expectStored(page, script("size", "  "));
 });
 
 test("hover gives the doc, a knob at this frame and a lit swatch", async ({ page, site }) => {

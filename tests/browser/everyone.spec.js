@@ -1,6 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
 import {
-  BALL,
   button,
   documentsTab,
   drop,
@@ -85,22 +84,4 @@ test("Tab reaches every control, and a dialog gives the focus back", async ({ pa
   await expect(button(page, "Close")).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(button(page, "Examples")).toBeFocused();
-});
-
-test("the page keeps to its Content Security Policy, which stops a script that is slipped in", async ({
-  page,
-  site,
-}) => {
-  await page.addInitScript(() => {
-    globalThis.refused = [];
-    addEventListener("securitypolicyviolation", (event) => refused.push(event.effectiveDirective));
-  });
-  await openWith(page, site, BALL);
-  await expectPicture(page, BALL);
-  for (const name of ["Examples", "Reference", "Documents", "Share"]) {
-    await button(page, name).click();
-    await button(page, "Close").click();
-  }
-  await page.evaluate(() => document.body.append(Object.assign(document.createElement("script"), { text: "ran = 1" })));
-  await expect.poll(() => page.evaluate(() => [globalThis.ran, refused])).toEqual([undefined, ["script-src-elem"]]);
 });

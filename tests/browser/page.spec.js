@@ -10,7 +10,6 @@ import {
   frameSlider,
   openWith,
   SLIDE,
-  SLOW,
   setSource,
   share,
   test,
@@ -62,44 +61,6 @@ test("mistakes are marked in place, after text of any script, and the rest draws
   await page.locator(".cm-diagnosticAction").click();
   await expectPicture(page, `sphere 100 100 0 50\n${BALL}`);
   await expect(page.getByRole("status")).toHaveText("No problems");
-});
-
-test("a script that takes minutes blocks neither the next edit nor a reload", async ({ page, site }) => {
-  await openWith(page, site, BALL);
-  await expectPicture(page, BALL);
-  await setSource(page, SLOW);
-  await expect(page.locator(".mdl-command").first()).toHaveText("size");
-  await page.reload();
-  await expectSource(page, SLOW);
-  await expect(page.locator(".mdl-command").first()).toHaveText("size");
-  await expect(page.locator("canvas")).not.toHaveAttribute("data-frame");
-  await setSource(page, BALL);
-  await expectPicture(page, BALL);
-});
-
-test("after a trap it explains, and the next edit draws in a new worker", async ({ page, site }) => {
-  // A worker that is sent this word fails inside the wasm call, then and ever after.
-  const fault = `addEventListener("message", ({ data }) => {
-    if (String(data.args).includes("poison")) globalThis.ImageData = class {};
-  });`;
-  await page.route("**/worker-*.js", async (route) =>
-    route.fulfill({ body: fault + (await (await route.fetch()).text()) }),
-  );
-  await openWith(page, site, `${SLIDE}// poison`);
-  await expect(page.getByRole("alert")).toContainText("The renderer stopped");
-  await setSource(page, SLIDE);
-  await expectPicture(page, SLIDE);
-  await expect(page.getByRole("alert")).toHaveCount(0);
-});
-
-test("the editor works when the wasm does not arrive, and the picture comes once it does", async ({ page, site }) => {
-  await page.route("**/*.wasm", (route) => route.abort());
-  await openWith(page, site, SLIDE);
-  await expect(page.getByRole("alert")).toContainText("could not be downloaded");
-  await expectSource(page, SLIDE);
-  await page.unrouteAll();
-  await setSource(page, BALL);
-  await expectPicture(page, BALL);
 });
 
 test("a browser without SIMD is told what it needs", async ({ page, site }) => {

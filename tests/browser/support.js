@@ -13,8 +13,8 @@ export { expect };
 export const BALL = "sphere 250 250 0 100\n";
 export const SLIDE = "frames 10\nvary k 0 9 0 1\nmove 300 0 0 k\nsphere 100 250 0 60\n";
 export const TRIANGLE_OBJ = "v 100 100 0\nv 400 100 0\nv 250 400 0\nf 1 2 3\n";
-/** Takes minutes to draw, and stays inside every limit. */
-export const SLOW = "size 4000 4000\nfor i 1 200000 { box 0 4000 i 4000 4000 1 }\n";
+/** Never finishes drawing, once `stallOnSlow` has been called. The limits leave no real script that slow. */
+export const SLOW = "size 400 400\nsphere 200 200 0 100 // slow\n";
 export const HOSTILE = `</script></textarea>"'><img src=x onerror="window.hacked=1"><!-- \`\`\``;
 
 export async function hostFolder(use, fill) {
@@ -170,16 +170,29 @@ export function unzip(zip) {
   return files;
 }
 
-/** Waits until the database holds a document with this text. */
+/** The text of each document in the database. */
+export function storedSources(page) {
+  return page.evaluate(async () => {
+    const result = (request) => new Promise((done) => request.addEventListener("success", () => done(request.result)));
+    const database = await result(indexedDB.open("mdl-playground"));
+    const records = await result(database.transaction("documents").objectStore("documents").getAll());
+    database.close();
+    return records.map((record) => record.source);
+  });
+}
+
 export async function expectStored(page, source) {
-  const sources = () =>
-    page.evaluate(async () => {
-      const result = (request) =>
-        new Promise((done) => request.addEventListener("success", () => done(request.result)));
-      const database = await result(indexedDB.open("mdl-playground"));
-      const records = await result(database.transaction("documents").objectStore("documents").getAll());
-      database.close();
-      return records.map((record) => record.source);
-    });
-  await expect.poll(sources).toContain(source);
+  await expect.poll(() => storedSources(page)).toContain(source);
+}
+
+/** Runs `fault` in each worker that is sent a script with `word` in it, before the script is drawn. */
+export function breakWorkersOn(page, word, fault) {
+  const hook = `addEventListener("message", ({ data }) => { if (String(data.args).includes("${word}")) ${fault} });`;
+  return page.route("**/worker-*.js", async (route) =>
+    route.fulfill({ body: hook + (await (await route.fetch()).text()) }),
+  );
+}
+
+export function stallOnSlow(page) {
+  return breakWorkersOn(page, "// slow", "globalThis.ImageData = function () { for (;;); };");
 }

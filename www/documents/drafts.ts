@@ -31,12 +31,16 @@ interface Draft {
 const RESCUE_KEY = "mdl-playground unsaved";
 type Rescue = Pick<Saved, "id" | "name" | "source"> & { revision?: number; sent?: string };
 
+/** Firefox puts the question to the visitor, so it waits until they have done more than try a key or two. */
+const WRITES_WORTH_KEEPING = 100;
+
 function same(a: Contents, b: Contents): boolean {
   return a.source === b.source && a.name === b.name && a.files === b.files;
 }
 
 export class Drafts extends Store<DraftState> {
   private draft: Draft;
+  private hasAsked = false;
 
   constructor(private readonly player: Player) {
     super({ status: "unchanged", forks: 0 });
@@ -61,9 +65,10 @@ export class Drafts extends Store<DraftState> {
     void this.save(this.draft);
   }
 
-  /** Shows a stored document, the newest if `id` names none. Says whether there was one. */
-  async openStored(id: string | undefined, playing: boolean): Promise<boolean> {
+  /** Shows a stored document, or with none named this tab's unsaved work or the newest. Says whether there was one. */
+  async openStored(named: string | undefined, playing: boolean): Promise<boolean> {
     const rescue: Rescue | null = JSON.parse(sessionStorage.getItem(RESCUE_KEY) ?? "null");
+    const id = named ?? rescue?.id;
     const read = async (): Promise<Saved | undefined> =>
       readDocument(id ?? (await listDocuments()).find(({ deleted }) => !deleted)?.id ?? "");
     // Where the database is blocked, the rescue is all that there is.
@@ -108,6 +113,7 @@ export class Drafts extends Store<DraftState> {
         if (saved) {
           draft.settled = saved;
           report({ status: "saved" });
+          if (saved.revision >= WRITES_WORTH_KEEPING) this.askToKeep();
         } else {
           draft.id = newId();
           draft.latest = { ...draft.latest, name: `${draft.latest.name} copy` };
@@ -119,6 +125,12 @@ export class Drafts extends Store<DraftState> {
       report({ status: "failed", outdated: error instanceof DOMException && error.name === "VersionError" });
     }
     draft.writing = false;
+  }
+
+  /** A browser that is short of room may clear a site's storage, unless it has agreed not to. */
+  private askToKeep(): void {
+    if (!this.hasAsked) navigator.storage?.persist?.().catch(() => {});
+    this.hasAsked = true;
   }
 
   private leaveRescue(): void {

@@ -1,6 +1,6 @@
 // Files on their way in: loose, in a dropped or picked folder, or in a zip.
+import { NO_SCRIPT } from "../engine/engine.ts";
 import { askLimits, runJob } from "../engine/job.ts";
-import { makeScene } from "../player/state.ts";
 import { readBytes, toBlob } from "../ui/blobs.ts";
 
 export interface Incoming {
@@ -35,7 +35,7 @@ async function* walk(entry: FileSystemEntry): AsyncGenerator<Incoming> {
 
 async function unzip(zip: File): Promise<Incoming[]> {
   const bytes = await readBytes(zip);
-  const files = await runJob(makeScene({}), (engine) => engine.call("unzip", bytes)).catch((error: Error) => {
+  const files = await runJob(NO_SCRIPT, (engine) => engine.call("unzip", bytes)).catch((error: Error) => {
     throw new Error(`${zip.name} could not be opened: ${error.message}`);
   });
   return files.filter(([path]) => !isHidden(path)).map(([path, contents]) => ({ path, blob: toBlob(contents) }));

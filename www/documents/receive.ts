@@ -1,5 +1,5 @@
 // What becomes of files that are dropped or picked.
-import type { Files } from "../engine/engine.ts";
+import { type Files, NO_SCRIPT } from "../engine/engine.ts";
 import { runJob } from "../engine/job.ts";
 import { openFresh } from "../page/address.ts";
 import type { App } from "../page/app.ts";
@@ -30,7 +30,7 @@ async function sceneOf({ path, blob }: Incoming, files: Files): Promise<Scene> {
 async function openScripts(app: App, scripts: Incoming[], files: Files): Promise<void> {
   const scenes = await Promise.all(scripts.map((script) => sceneOf(script, files)));
   if (scenes.length > 1) {
-    await runJob(makeScene({}), async (engine) => {
+    await runJob(NO_SCRIPT, async (engine) => {
       for (const scene of scenes.filter(({ files }) => files.size > 0)) {
         engine.script = { ...scene };
         const used = new Set(await engine.call("filesUsed", {}));

@@ -1,7 +1,7 @@
 // An author's choices for one embed. They have the same names as attributes, in an iframe's query and in a comment.
 import type { View } from "../engine/protocol.ts";
 
-export const MODES = ["picture", "player", "editor"] as const;
+const MODES = ["picture", "player", "editor"] as const;
 /** view-options.ts says what these mean. */
 export const VIEW_OPTION_NAMES = [
   "inspect",

@@ -10,6 +10,8 @@ export interface Script {
   files: Files;
 }
 
+export const NO_SCRIPT: Script = { source: "", files: new Map() };
+
 /** A session in a worker, and what it has been sent so far. */
 interface Seat {
   thread: Thread;
@@ -26,8 +28,10 @@ let lastSession = 0;
  */
 export class Engine {
   /** What the next call works on. */
-  script: Script = { source: "", files: new Map() };
+  script = NO_SCRIPT;
   private seat?: Seat;
+  /** Fails the calls that are waiting for the full build to arrive. */
+  private readonly waiting: ((reason: Error) => void)[] = [];
 
   constructor(
     readonly pool: Pool,
@@ -37,13 +41,13 @@ export class Engine {
   async call<M extends Method>(method: M, ...args: Args<M>): Promise<Result<M>> {
     const script = this.script;
     for (;;) {
-      if (script.files.size > 0 && this.build === "viewer") await this.upgrade();
+      if (script.files.size > 0 && this.build === "viewer") await this.waitForFull();
       const seat = this.sit();
       try {
         const replies = await Promise.all([...send(seat, script), seat.thread.call(seat.session, method, args)]);
         return replies.at(-1) as Result<M>;
       } catch (error) {
-        if (error instanceof NeedsFull && seat.build === "viewer") await this.upgrade();
+        if (error instanceof NeedsFull && seat.build === "viewer") await this.waitForFull();
         else if (!(error instanceof Displaced)) throw error;
       }
     }
@@ -59,6 +63,7 @@ export class Engine {
 
   /** Stops the running call at once, by ending its worker. The call fails with `Cancelled`. */
   interrupt(): void {
+    for (const reject of this.waiting.splice(0)) reject(new Cancelled());
     this.seat?.thread.stop(new Cancelled(), this.seat.session);
     this.seat = undefined;
   }
@@ -70,6 +75,13 @@ export class Engine {
       this.seat.thread.call(this.seat.session, "free", []).catch(() => {});
     }
     this.seat = undefined;
+  }
+
+  private waitForFull(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push(reject);
+      this.upgrade().then(resolve, reject);
+    });
   }
 
   private sit(): Seat {

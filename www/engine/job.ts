@@ -1,7 +1,12 @@
-import { Engine, type Script } from "./engine.ts";
+import { Engine, NO_SCRIPT, type Script } from "./engine.ts";
 import { Pool } from "./pool.ts";
 import type { Limits } from "./protocol.ts";
 import { siteRuntime } from "./site.ts";
+
+/** An engine on the full build, in a worker that it shares with nothing. */
+export function ownEngine(): Engine {
+  return new Engine(new Pool(siteRuntime), "full");
+}
 
 /** Does long work on a script in a worker of its own, so that the picture stays live and `signal` can end it. */
 export async function runJob<T>(
@@ -9,7 +14,7 @@ export async function runJob<T>(
   work: (engine: Engine) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  const engine = new Engine(new Pool(siteRuntime), "full");
+  const engine = ownEngine();
   engine.script = script;
   const stop = (): void => engine.interrupt();
   signal?.addEventListener("abort", stop);
@@ -21,5 +26,5 @@ export async function runJob<T>(
 }
 
 export function askLimits(): Promise<Limits> {
-  return runJob({ source: "", files: new Map() }, (engine) => engine.call("limits"));
+  return runJob(NO_SCRIPT, (engine) => engine.call("limits"));
 }

@@ -1,7 +1,6 @@
-import { Engine, type Files } from "../engine/engine.ts";
-import { Pool } from "../engine/pool.ts";
+import type { Files } from "../engine/engine.ts";
+import { ownEngine } from "../engine/job.ts";
 import type { Args, Method, Result } from "../engine/protocol.ts";
-import { siteRuntime } from "../engine/site.ts";
 import { pictureFirst } from "../player/picture-first.ts";
 import type { Player } from "../player/state.ts";
 
@@ -16,7 +15,7 @@ function namesOnly(files: Files): Files {
 
 /** Asks the core about the script, in a worker of its own, so that a slow picture never holds up an answer. */
 export class Adviser {
-  private readonly engine = new Engine(new Pool(siteRuntime), "full");
+  private readonly engine = ownEngine();
   /** Only a swatch looks inside a file, so until one is wanted no mesh is copied to this worker. */
   private readsFiles = false;
 

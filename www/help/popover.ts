@@ -28,7 +28,7 @@ export function hasPopover(view: EditorView): boolean {
   return Boolean(view.state.field(popover, false));
 }
 
-export function closePopover(view: EditorView): boolean {
+function closePopover(view: EditorView): boolean {
   if (!hasPopover(view)) return false;
   view.dispatch({ effects: setPopover.of(null) });
   return true;

@@ -1,7 +1,5 @@
 // The playground's Inspect panel.
-import { Engine } from "../engine/engine.ts";
-import { Pool } from "../engine/pool.ts";
-import { siteRuntime } from "../engine/site.ts";
+import { ownEngine } from "../engine/job.ts";
 import type { App } from "../page/app.ts";
 import { h } from "../ui/dom.ts";
 import { compareView } from "./compare.ts";
@@ -12,7 +10,7 @@ import { adoptStyles, currentView, TABS, tabOf } from "./views.ts";
 
 export function panel({ player, viewport, caret }: App, signal: AbortSignal): HTMLElement[] {
   adoptStyles(document);
-  const engine = new Engine(new Pool(siteRuntime), "full");
+  const engine = ownEngine();
   signal.addEventListener("abort", () => engine.pool.close(new Error("the inspector was closed")));
   // Each view has its own place to complain. A missing outline needs no words.
   const inspector: Inspector = { player, viewport, caret, engine, signal, complain: () => {} };

@@ -1,6 +1,7 @@
 // The small pieces that the inspector's views are built from.
 import type { Inspection, Span } from "../engine/protocol.ts";
 import { type Child, h } from "../ui/dom.ts";
+import { partitionPoint } from "../ui/search.ts";
 import { type Inspector, reveal, watchSettings } from "./inspector.ts";
 
 export function decimal(value: number, places = 3): string {
@@ -40,13 +41,7 @@ export class Lines {
 
   /** From 1. */
   number({ start }: Span): number {
-    let [low, high] = [0, this.starts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.starts[middle] ?? 0) <= start) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return partitionPoint(this.starts.length, (line) => (this.starts[line] ?? 0) <= start);
   }
 
   text({ start, end }: Span): string {

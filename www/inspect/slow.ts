@@ -140,7 +140,9 @@ export function slowView(inspector: Inspector): HTMLElement[] {
       choices.hidden = subjects.length === 0;
       const first = Math.max(0, (current ? subjects.indexOf(current) : 0) - MOST_LISTED / 2);
       statements.show(
-        subjects.slice(first, first + MOST_LISTED).map(({ line, span }) => [String(line), `${line}: ${lines.text(span)}`]),
+        subjects
+          .slice(first, first + MOST_LISTED)
+          .map(({ line, span }) => [String(line), `${line}: ${lines.text(span)}`]),
         String(current?.line),
       );
       algorithms.show(current?.algorithms.map((name) => [name, ALGORITHMS[name][0]]) ?? [], replay?.algorithm ?? "");

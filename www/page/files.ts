@@ -1,6 +1,7 @@
 // The ways in and out for scripts and their files: drops, pickers and downloads.
 import type { Offer } from "../documents/incoming.ts";
 import type { Purpose } from "../documents/receive.ts";
+import { NO_SCRIPT } from "../engine/engine.ts";
 import { runJob } from "../engine/job.ts";
 import { joinZip, saveAs, toBlob } from "../ui/blobs.ts";
 import { h } from "../ui/dom.ts";
@@ -20,7 +21,7 @@ export function downloadScript({ player }: App): void {
 export function downloadZip(app: App): Promise<void> {
   const { name, source, files } = app.player.state;
   const contents = new Map(files).set(`${name.replace(/[/\\]|^\./g, "-")}.mdl`, new TextEncoder().encode(source));
-  return runJob({ source: "", files: new Map() }, async (engine) => {
+  return runJob(NO_SCRIPT, async (engine) => {
     const entries: Blob[] = [];
     for (const file of contents) entries.push(toBlob(await engine.call("zipEntry", ...file)));
     saveAs(await joinZip(entries, engine), `${name}.zip`);

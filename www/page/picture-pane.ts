@@ -11,6 +11,8 @@ import { differences } from "../viewport/view.ts";
 import type { App } from "./app.ts";
 import { downloads } from "./downloads.ts";
 
+const SLOW_MS = 500;
+
 function duration(milliseconds: number): string {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`;
   return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
@@ -20,6 +22,19 @@ function duration(milliseconds: number): string {
 function facts(player: Player): HTMLElement {
   const element = h("span", { class: "facts" });
   let shownAt = -Infinity;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  // Until a slow picture comes, the canvas holds that of an older script.
+  player.watch(
+    ({ drawing, source, files, failure }) => [
+      drawing,
+      !failure && (drawing?.source !== source || drawing.files !== files),
+    ],
+    (_drawing, waiting) => {
+      clearTimeout(timer);
+      if (waiting) timer = setTimeout(() => element.replaceChildren("Drawing…"), SLOW_MS);
+      else if (player.state.failure) element.replaceChildren();
+    },
+  );
   player.watch(
     ({ drawing, refined }) => [drawing, refined],
     (drawing, refined) => {

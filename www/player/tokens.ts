@@ -1,4 +1,5 @@
 import type { Outline } from "../engine/protocol.ts";
+import { partitionPoint } from "../ui/search.ts";
 
 export interface Token {
   from: number;
@@ -9,13 +10,8 @@ export interface Token {
 
 /** The tokens that touch a stretch of the script, unpacked from the outline's runs of three numbers. */
 export function* tokensIn({ tokens, roles }: Outline, from: number, to: number): Generator<Token> {
-  let [low, high] = [0, tokens.length / 3];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((tokens[3 * middle + 1] ?? 0) <= from) low = middle + 1;
-    else high = middle;
-  }
-  for (let i = 3 * low; i < tokens.length; i += 3) {
+  const first = partitionPoint(tokens.length / 3, (token) => (tokens[3 * token + 1] ?? 0) <= from);
+  for (let i = 3 * first; i < tokens.length; i += 3) {
     const [start = 0, end = 0, role = 0] = tokens.subarray(i, i + 3);
     if (start >= to) return;
     if (end > start) yield { from: start, to: end, className: `mdl-${roles[role]}` };

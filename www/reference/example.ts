@@ -1,9 +1,7 @@
 import { Prec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { createEditor } from "../editor/editor.ts";
-import { Engine } from "../engine/engine.ts";
-import { Pool } from "../engine/pool.ts";
-import { siteRuntime } from "../engine/site.ts";
+import { ownEngine } from "../engine/job.ts";
 import { picture } from "../player/picture.ts";
 import { firstProblem } from "../player/problems.ts";
 import { createPlayer, currentScene, frameCount, makeScene, openScene, type Scene } from "../player/state.ts";
@@ -24,7 +22,7 @@ export class Example {
       (state) => [frameCount(state)],
       (frames) => controls.toggleAttribute("hidden", frames < 2),
     );
-    const stage = h("div", {}, ...picture(player, new Engine(new Pool(siteRuntime), "full")), controls);
+    const stage = h("div", {}, ...picture(player, ownEngine()), controls);
     const take = button({ onclick: () => open(currentScene(player.state)) }, icon("open"), "Open as a new document");
     this.element = h("div", { class: "example" }, stage, h("div", {}, code, firstProblem(player, true), take));
   }

@@ -1,8 +1,6 @@
 // The timeline: a row for each knob, and the strip of snapshots.
 import "../styles/timeline.css";
-import { Engine } from "../engine/engine.ts";
-import { Pool } from "../engine/pool.ts";
-import { siteRuntime } from "../engine/site.ts";
+import { ownEngine } from "../engine/job.ts";
 import type { App } from "../page/app.ts";
 import { h } from "../ui/dom.ts";
 import { withCode } from "../ui/text.ts";
@@ -13,7 +11,7 @@ const HINT = "Knobs from `vary` or `set` get a curve and a slider here, and each
 
 export function timeline({ player }: App, closed: AbortSignal): HTMLElement[] {
   // A worker of its own, so that thumbnails never hold up the picture.
-  const engine = new Engine(new Pool(siteRuntime), "full");
+  const engine = ownEngine();
   closed.addEventListener("abort", () => engine.interrupt());
   const hint = h("p", { class: "note" }, ...withCode(HINT));
   player.watch(

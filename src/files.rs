@@ -39,6 +39,13 @@ impl<'a> Watched<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
         Self { files, reads: RefCell::default() }
     }
+
+    /// The files that have been read, under the names that were asked for.
+    pub fn found(&self) -> MemoryFiles {
+        let mut found = MemoryFiles::new();
+        found.extend(self.reads.borrow().iter().filter_map(|(name, bytes)| Some((name.clone(), bytes.clone()?.ok()?))));
+        found
+    }
 }
 
 impl Files for Watched<'_> {
@@ -63,11 +70,25 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// `models/../maps//a.png` as `maps/a.png`.
+fn without_detours(path: &str) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for name in path.split('/') {
+        match (name, names.last()) {
+            ("" | ".", Some(_)) => {}
+            ("..", Some(&last)) if !["", ".."].contains(&last) => drop(names.pop()),
+            _ => names.push(name),
+        }
+    }
+    names.join("/")
+}
+
 /// The names that a reference may mean, best first: as written, then by base name, each also with an extension.
 pub fn candidates(written: &str, extensions: &[&str]) -> Vec<String> {
     let path = written.replace('\\', "/");
     let path = path.trim_start_matches("./");
-    let mut stems = vec![path, base_name(path)];
+    let direct = without_detours(path);
+    let mut stems = vec![path, &direct, base_name(path)];
     stems.dedup();
     let mut names = Vec::new();
     for stem in stems {
@@ -85,9 +106,15 @@ pub fn find(files: &dyn Files, written: &str, extensions: &[&str]) -> Option<Fou
     let wanted = candidates(written, extensions);
     wanted.iter().find_map(open).or_else(|| {
         let names = files.names();
-        wanted.iter().find_map(|want| {
-            let same_path = names.iter().find(|name| name.eq_ignore_ascii_case(want));
-            same_path.or_else(|| names.iter().find(|name| base_name(name).eq_ignore_ascii_case(want))).and_then(open)
+        let folded: Vec<String> = names.iter().map(|name| fold_case(name)).collect();
+        wanted.iter().map(|want| fold_case(want)).find_map(|want| {
+            let same_path = folded.iter().position(|name| *name == want);
+            open(&names[same_path.or_else(|| folded.iter().position(|name| base_name(name) == want))?])
         })
     })
+}
+
+/// A build that reads no files goes without the table of every alphabet's capitals.
+fn fold_case(name: &str) -> String {
+    if cfg!(feature = "full") { name.chars().flat_map(char::to_lowercase).collect() } else { name.to_owned() }
 }

@@ -20,9 +20,13 @@ limits! {
     SAMPLES_SIDE = 16_384, "Samples along a side of the picture";
     ANTIALIAS = 8, "Samples along a side of a pixel";
     TEXTURE_SIDE = 8192, "Pixels along a side of an image file";
+    MESH_TEXELS = 8192 * 8192, "Pixels in all the textures of a mesh file";
+    GIF_PIXELS = 2_500_000_000, "Pixels in the frames of a GIF, up to the one that is compared";
     FRAMES = 10_000, "Frames in an animation";
     STEPS = 1000, "Steps around a curved solid";
     MESH_TRIANGLES = 4_000_000, "Triangles in one mesh";
+    MESH_PARTS = 100_000, "Parts of a mesh file, each with a place or a material of its own";
+    MESH_WORK = 80_000_000, "Steps of work to read a mesh file, counting every copy of a node";
     BUILT_TRIANGLES = 8_000_000, "Triangles in all the different meshes of a frame";
     FRAME_TRIANGLES = 400_000_000, "Triangles drawn in a frame, counting every copy";
     SHAPES = 1 << 20, "Shapes in a frame";

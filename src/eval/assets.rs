@@ -30,7 +30,8 @@ pub struct MissingFile {
 }
 
 pub struct LoadedModel {
-    pub parts: Vec<(Rc<ClusteredMesh>, Option<Material>)>,
+    /// Each with whether both its sides show.
+    pub parts: Vec<(Rc<ClusteredMesh>, Option<Material>, bool)>,
     pub notes: String,
     missing: Vec<String>,
 }
@@ -156,7 +157,7 @@ fn read_model(name: &str, bytes: &[u8], files: &dyn Files) -> Result<LoadedModel
     };
     let parts = parts.into_iter().map(|part| {
         let material = part.look.map(|look| materials::of_look(&look, look.texture.as_ref().map(&mut shared_texture)));
-        (Rc::new(ClusteredMesh::sorted(part.mesh)), material)
+        (Rc::new(ClusteredMesh::sorted(part.mesh)), material, part.two_sided)
     });
     Ok(LoadedModel { parts: parts.collect(), notes: notes.join("; "), missing })
 }

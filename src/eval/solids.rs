@@ -107,7 +107,7 @@ impl Builder<'_> {
         if !model.notes.is_empty() {
             self.machine.remark(Severity::Note, file.span, &model.notes, "the rest of the file is drawn");
         }
-        for (mesh, material) in &model.parts {
+        for (mesh, material, two_sided) in &model.parts {
             let own_material = match material {
                 Some(material) => {
                     self.scene.materials.push(material.clone());
@@ -116,7 +116,8 @@ impl Builder<'_> {
                 None => (!mesh.mesh.colors.is_empty()).then_some(WHITE),
             };
             self.scene.meshes.push(mesh.clone());
-            let body = Body { mesh: self.scene.meshes.len() as u32 - 1, own_material, ..Body::default() };
+            let body =
+                Body { mesh: self.scene.meshes.len() as u32 - 1, own_material, is_open: *two_sided, solid: None };
             self.instance(statement, body, DVec3::ZERO, DVec3::ONE)?;
         }
         Ok(())

@@ -19,6 +19,8 @@ pub struct Model {
 pub struct Part {
     pub mesh: Mesh,
     pub look: Option<Look>,
+    /// Either side of a face may be its front.
+    pub two_sided: bool,
 }
 
 /// A material as a mesh file describes it. Colours run from 0 to 1.

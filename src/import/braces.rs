@@ -1,6 +1,6 @@
 //! Tokens for VRML, DirectX .x and S3D, where commas and semicolons are as good as spaces.
 
-use super::scan::{self, line_length, quote};
+use super::scan::{self, line_at, line_length, quote};
 use super::{ImportError, Result};
 use glam::Vec3;
 
@@ -15,6 +15,10 @@ pub struct Tokens<'a> {
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '(' | ')' | '\0')
+}
+
+fn is_in_number(byte: &u8) -> bool {
+    matches!(byte, b'-' | b'.' | b'0'..=b'9')
 }
 
 impl<'a> Tokens<'a> {
@@ -36,7 +40,11 @@ impl<'a> Tokens<'a> {
         let length = match self.rest.chars().next()? {
             '"' => self.rest[1..].find('"').map(|end| end + 2),
             first if is_bracket(first) => Some(1),
-            _ => self.rest.find(|c| is_gap(c) || is_bracket(c) || c == '#'),
+            _ => {
+                // Most tokens are numbers, whose bytes need no decoding.
+                let plain = self.rest.as_bytes().iter().take_while(|byte| is_in_number(byte)).count();
+                self.rest[plain..].find(|c| is_gap(c) || is_bracket(c) || c == '#').map(|more| plain + more)
+            }
         };
         Some(&self.rest[..length.unwrap_or(self.rest.len())])
     }
@@ -49,15 +57,21 @@ impl<'a> Tokens<'a> {
         Ok(token)
     }
 
-    pub fn take_if(&mut self, wanted: &str) -> bool {
-        self.peek() == Some(wanted) && self.take().is_ok()
-    }
-
     pub fn expect(&mut self, wanted: &str) -> Result<()> {
         match self.take()? {
             found if found == wanted => Ok(()),
             found => Err(self.error(format!("expected `{wanted}`, found {}", quote(found)))),
         }
+    }
+
+    /// Skips to the end of the brackets that are open.
+    pub fn close(&mut self) -> Result<()> {
+        let mut open = 1;
+        while open > 0 {
+            let token = self.take()?;
+            open += i32::from(matches!(token, "{" | "[")) - i32::from(matches!(token, "}" | "]"));
+        }
+        Ok(())
     }
 
     /// From the next token to the end of its line.
@@ -99,10 +113,4 @@ impl<'a> Tokens<'a> {
     pub fn locate(&self, error: ImportError) -> ImportError {
         error.on_line(line_at(self.text, self.latest))
     }
-}
-
-/// The number of the line that holds the character at `offset`.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    let before = &text[..offset];
-    scan::lines(before).count() + usize::from(before.is_empty() || before.ends_with(['\n', '\r']))
 }

@@ -1,22 +1,37 @@
 //! DirectX .x, in its text form: nested frames, each with a matrix and meshes. Its axes are left-handed, and its
 //! texture coordinates start at the top left.
 
-use super::braces::{Tokens, line_at};
+use super::braces::Tokens;
 use super::faces::{Corner, Faces, Lists, NONE};
-use super::scan::quote;
+use super::scan::{line_at, quote};
 use super::{Result, Workshop, within};
+use crate::geometry::mesh::Mesh;
 use crate::geometry::model::{Look, Part};
 use crate::limits;
 use glam::{Mat4, Vec2, Vec3};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
+
+/// Blocks that make no difference to the picture.
+const UNSEEN: &[&str] = &[
+    "",
+    "template",
+    "Header",
+    "VertexDuplicationIndices",
+    "KeyValuePair",
+    "ObjectMatrixComment",
+    "AnimTicksPerSecond",
+];
 
 struct Reader<'a, 'b, 'c> {
     text: &'a str,
     tokens: Tokens<'a>,
     workshop: &'b mut Workshop<'c>,
-    materials: BTreeMap<&'a str, Look>,
+    looks: Vec<Look>,
+    /// The place of each name in `looks`, and in `loose_meshes`.
+    look_names: FxHashMap<String, usize>,
+    mesh_names: FxHashMap<String, usize>,
     /// Named meshes outside any frame. Each is drawn wherever a frame refers to it, or else where it stands.
-    loose_meshes: BTreeMap<&'a str, (Vec<Part>, bool)>,
+    loose_meshes: Vec<(Vec<Part>, bool)>,
 }
 
 /// `Kind name {`, or the reference `{ name }`, whose kind is empty.
@@ -32,9 +47,10 @@ pub fn read(text: &str, workshop: &mut Workshop) -> Result<()> {
         return Err(tokens.error("only the text form of .x can be read; export it as text, or as OBJ"));
     }
     let _float_size = tokens.take()?;
-    let mut reader = Reader { text, tokens, workshop, materials: BTreeMap::new(), loose_meshes: BTreeMap::new() };
+    let (looks, look_names, mesh_names, loose_meshes) = Default::default();
+    let mut reader = Reader { text, tokens, workshop, looks, look_names, mesh_names, loose_meshes };
     reader.frame(Mat4::IDENTITY, 0)?;
-    let unused = std::mem::take(&mut reader.loose_meshes).into_values().filter(|(_, used)| !used);
+    let unused = std::mem::take(&mut reader.loose_meshes).into_iter().filter(|(_, used)| !used);
     reader.place(unused.flat_map(|(parts, _)| parts).collect(), Mat4::IDENTITY)
 }
 
@@ -54,20 +70,11 @@ impl<'a> Reader<'a, '_, '_> {
         Ok(Some(Block { kind, name }))
     }
 
-    fn close(&mut self) -> Result<()> {
-        let mut open = 1;
-        while open > 0 {
-            let token = self.tokens.take()?;
-            open += i32::from(token == "{") - i32::from(token == "}");
-        }
-        Ok(())
-    }
-
     fn skip(&mut self, kind: &str) -> Result<()> {
-        if !["", "template", "Header", "VertexDuplicationIndices"].contains(&kind) {
+        if !UNSEEN.contains(&kind) {
             self.workshop.skipped(&format!("{} is", quote(kind)));
         }
-        self.close()
+        self.tokens.close()
     }
 
     fn frame(&mut self, parent: Mat4, depth: usize) -> Result<()> {
@@ -79,22 +86,24 @@ impl<'a> Reader<'a, '_, '_> {
                 "Frame" => self.frame(placement, depth + 1)?,
                 "FrameTransformMatrix" => {
                     placement = parent * Mat4::from_cols_slice(&self.tokens.repeat(16, Tokens::number)?);
-                    self.close()?;
+                    self.tokens.close()?;
                 }
                 "Material" => drop(self.material(name)?),
                 "Mesh" => {
                     let parts = self.mesh()?;
-                    if depth == 0 && !self.loose_meshes.contains_key(name) {
-                        self.loose_meshes.insert(name, (parts, false));
+                    if depth == 0 && !self.mesh_names.contains_key(name) {
+                        self.mesh_names.insert(name.into(), self.loose_meshes.len());
+                        self.loose_meshes.push((parts, false));
                     } else {
                         self.place(parts, placement)?;
                     }
                 }
-                "" if let Some((parts, used)) = self.loose_meshes.get_mut(name) => {
+                "" if let Some(&place) = self.mesh_names.get(name) => {
+                    let (parts, used) = &mut self.loose_meshes[place];
                     *used = true;
                     let parts = parts.clone();
                     self.place(parts, placement)?;
-                    self.close()?;
+                    self.tokens.close()?;
                 }
                 _ => self.skip(kind)?,
             }
@@ -103,9 +112,14 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     fn place(&mut self, mut parts: Vec<Part>, placement: Mat4) -> Result<()> {
-        // Direct3D judges the winding after the frames' matrices, so exporters have already allowed for a mirror.
-        if placement.determinant() < 0.0 {
-            parts.iter_mut().flat_map(|part| &mut part.mesh.triangles).for_each(|corners| corners.swap(1, 2));
+        // Direct3D judges the winding after the frames' matrices, so most exporters have already allowed for a mirror,
+        // and the normals tell which have not. With no mirror, it is normals that disagree that are wrong.
+        for mesh in parts.iter_mut().map(|part| &mut part.mesh).filter(|mesh| !winds_with_its_normals(mesh)) {
+            if placement.determinant() < 0.0 {
+                mesh.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+            } else {
+                mesh.normals.iter_mut().for_each(|normal| *normal = -*normal);
+            }
         }
         let right_handed = Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0)) * placement;
         self.workshop.add_all(parts, right_handed).map_err(|error| self.tokens.locate(error))
@@ -130,7 +144,7 @@ impl<'a> Reader<'a, '_, '_> {
                     continue;
                 }
             }
-            self.close()?;
+            self.tokens.close()?;
         }
         let mut faces = Faces::default();
         for (face, (offset, indices)) in polygons.iter().enumerate() {
@@ -139,10 +153,12 @@ impl<'a> Reader<'a, '_, '_> {
             let corners: Vec<Corner> = indices.iter().enumerate().map(corner).collect();
             // A short list gives its last material to all the faces after it.
             let group = materials.get(face).or(materials.last()).map_or(0, |&index| looks.len().min(index as usize));
-            faces.add(group, &corners, &positions).map_err(|error| error.on_line(line_at(self.text, *offset)))?;
+            faces
+                .add(group, &corners, &positions, self.workshop)
+                .map_err(|error| error.on_line(line_at(self.text, *offset)))?;
         }
         let lists = Lists { positions: &positions, normals: &normals, uvs: &uvs, colors: &colors };
-        Ok(faces.into_parts(lists, |group| looks.get(group).cloned()))
+        Ok(faces.into_parts(lists, &mut |group| looks.get(group).cloned()))
     }
 
     /// The material number of each face, and the materials.
@@ -156,7 +172,7 @@ impl<'a> Reader<'a, '_, '_> {
             }
             if kind.is_empty() {
                 let undefined = || self.tokens.error(format!("the material {} is not defined", quote(name)));
-                looks.push(self.materials.get(name).ok_or_else(undefined)?.clone());
+                looks.push(self.looks[*self.look_names.get(name).ok_or_else(undefined)?].clone());
             }
             self.skip(kind)?;
         }
@@ -176,14 +192,21 @@ impl<'a> Reader<'a, '_, '_> {
         while let Some(Block { kind, .. }) = self.block()? {
             if kind.eq_ignore_ascii_case("TextureFilename") {
                 look.texture = self.workshop.texture(self.tokens.take()?.trim_matches('"'));
-                self.close()?;
+                self.tokens.close()?;
             } else {
                 self.skip(kind)?;
             }
         }
-        self.materials.insert(name, look.clone());
+        self.look_names.insert(name.into(), self.looks.len());
+        self.looks.push(look.clone());
         Ok(look)
     }
+}
+
+fn winds_with_its_normals(mesh: &Mesh) -> bool {
+    let agreement =
+        |triangle: &[u32; 3]| Some(mesh.normals.get(triangle[0] as usize)?.dot(mesh.face_normal(*triangle)));
+    mesh.triangles.iter().filter_map(agreement).sum::<f32>() > 0.0
 }
 
 /// A count, then that many items.

@@ -3,11 +3,12 @@
 //! In most files a corner picks its position, normal and texture coordinate from three separate lists. A renderer
 //! wants one index, so each different combination becomes a vertex.
 
-use super::{ImportError, Result, within};
+use super::{ImportError, Result, Workshop, within};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::model::{Look, Part};
+use crate::geometry::polygon::{ring_normal, triangulate_face};
 use crate::limits;
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 /// An index that is past the end of any list.
@@ -51,11 +52,13 @@ pub struct Faces {
     first_use: Vec<u32>,
     later_uses: FxHashMap<(usize, Corner), u32>,
     triangles: usize,
+    /// The vertices and points of the face being added.
     polygon: Vec<u32>,
+    ring: Vec<DVec3>,
 }
 
 impl Faces {
-    pub fn add(&mut self, group: usize, corners: &[Corner], positions: &[Vec3]) -> Result<()> {
+    pub fn add(&mut self, group: usize, corners: &[Corner], positions: &[Vec3], workshop: &mut Workshop) -> Result<()> {
         if let Some(corner) = corners.iter().find(|corner| corner.position as usize >= positions.len()) {
             let (index, count) = (corner.position, positions.len());
             return Err(ImportError::new(format!("a face uses vertex {index}, but there are {count}, counted from 0")));
@@ -68,20 +71,30 @@ impl Faces {
         if self.groups.len() <= group {
             self.groups.resize_with(group + 1, Group::default);
         }
+        if let &[a, b, c] = corners {
+            let triangle = [self.vertex(group, a), self.vertex(group, b), self.vertex(group, c)];
+            self.groups[group].triangles.push(triangle);
+            return Ok(());
+        }
         self.polygon.clear();
+        self.ring.clear();
         for &corner in corners {
             let vertex = self.vertex(group, corner);
             self.polygon.push(vertex);
+            self.ring.push(positions[corner.position as usize].as_dvec3());
         }
         let (polygon, triangles) = (&self.polygon, &mut self.groups[group].triangles);
-        let point = |corner: usize| positions[corners[corner].position as usize];
-        match concave_triangles(corners.len(), point) {
-            Some(cut) => triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| polygon[corner]))),
-            None => triangles.extend(polygon[1..].windows(2).map(|edge| [polygon[0], edge[0], edge[1]])),
+        if makes_a_fan(&self.ring) {
+            triangles.extend(polygon[1..].windows(2).map(|edge| [polygon[0], edge[0], edge[1]]));
+        } else {
+            // Cutting a tangled face tries each corner against the others.
+            workshop.spend((corners.len() / 2).saturating_pow(2))?;
+            triangles.extend(triangulate_face(&self.ring).iter().map(|cut| cut.map(|corner| polygon[corner as usize])));
         }
         Ok(())
     }
 
+    #[inline]
     fn vertex(&mut self, group: usize, corner: Corner) -> u32 {
         let vertices = &mut self.groups[group].vertices;
         let create = |vertices: &mut Vec<Corner>| {
@@ -101,7 +114,7 @@ impl Faces {
     }
 
     /// One part for each group that has faces.
-    pub fn into_parts(self, lists: Lists, mut look: impl FnMut(usize) -> Option<Look>) -> Vec<Part> {
+    pub fn into_parts(self, lists: Lists, look: &mut dyn FnMut(usize) -> Option<Look>) -> Vec<Part> {
         let used = self.groups.into_iter().enumerate().filter(|(_, group)| !group.triangles.is_empty());
         let part = |(index, Group { vertices, triangles })| {
             let mut mesh = Mesh {
@@ -112,7 +125,7 @@ impl Faces {
                 triangles,
             };
             mend_normals(&mut mesh);
-            Part { mesh, look: look(index) }
+            Part { mesh, look: look(index), two_sided: false }
         };
         used.map(part).collect()
     }
@@ -144,21 +157,8 @@ fn mend_normals(mesh: &mut Mesh) {
     }
 }
 
-/// Triangles for a polygon that a fan from its first corner would get wrong, or `None` where the fan is right.
-fn concave_triangles(count: usize, point: impl Fn(usize) -> Vec3) -> Option<Vec<[usize; 3]>> {
-    if count == 3 {
-        return None;
-    }
-    let area = |[a, b, c]: [usize; 3]| (point(b) - point(a)).as_dvec3().cross((point(c) - point(a)).as_dvec3());
-    let fan = (2..count).map(|corner| area([0, corner - 1, corner]));
-    let normal = fan.clone().sum::<glam::DVec3>().try_normalize()?;
-    if fan.clone().all(|blade| blade.dot(normal) >= 0.0) {
-        return None;
-    }
-    let (across, up) = normal.any_orthonormal_pair();
-    let flat = (0..count).map(|corner| [across, up].map(|axis| point(corner).as_dvec3().dot(axis)));
-    let mut cut: Vec<usize> = Vec::new();
-    earcut::Earcut::new().earcut(flat, &[], &mut cut);
-    let facing_front = |&[a, b, c]: &[usize; 3]| if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
-    Some(cut.as_chunks().0.iter().map(facing_front).collect())
+/// Whether the triangles from the first corner to each edge all face the same way, as those of a convex face do.
+fn makes_a_fan(ring: &[DVec3]) -> bool {
+    let normal = ring_normal(ring);
+    ring[1..].windows(2).all(|edge| (edge[0] - ring[0]).cross(edge[1] - ring[0]).dot(normal) >= 0.0)
 }

@@ -7,7 +7,6 @@ mod gltf;
 mod mtl;
 mod obj;
 mod picture;
-mod ppm;
 mod s3d;
 mod scan;
 mod stl;
@@ -27,6 +26,16 @@ use workshop::Workshop;
 
 pub const MESH_EXTENSIONS: &[&str] = &["obj", "stl", "glb", "gltf", "wrl", "x", "s3d"];
 pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "tga", "bmp", "ppm"];
+
+/// How the files start that people take for a mesh that we read.
+const NOT_MESHES: &[(&str, &str)] = &[
+    ("<", "a web page or XML, not a mesh; download the raw file"),
+    ("version https://git-lfs", "a Git LFS pointer, not the mesh itself; run `git lfs pull`"),
+    ("PK\x03\x04", "a zip; unpack it first"),
+    ("ply", "a PLY file; export it as OBJ, STL or glTF"),
+    ("Kaydara FBX", "an FBX file; export it as OBJ, STL or glTF"),
+    ("BLENDER", "Blender's own file; export it as OBJ, STL or glTF"),
+];
 
 /// Why a file could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +78,10 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 /// The same through the host's decoder, which spares the download the tables of every other encoding.
 #[cfg(target_arch = "wasm32")]
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    // The trip to the host and back would copy a large mesh twice.
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.strip_prefix('\u{feff}').unwrap_or(text).into();
+    }
     let label = encoding_rs::Encoding::for_bom(bytes).map_or("UTF-8", |(encoding, _)| encoding.name());
     let decoded = web_sys::TextDecoder::new_with_label(label).and_then(|decoder| decoder.decode_with_u8_array(bytes));
     decoded.expect("every host decodes UTF-8 and UTF-16").into()
@@ -85,7 +98,7 @@ pub fn mesh(name: &str, bytes: &[u8], files: &dyn Files) -> Result<Model> {
     } else {
         let text = text(bytes);
         let starts = |word: &str| text.trim_start().get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
-        let is_stl = has_extension(name, "stl") || starts("solid");
+        let is_stl = starts("solid") || has_extension(name, "stl") && text.contains('\0');
         if is_stl && text.contains('\0') && !text.contains("endfacet") {
             stl::read_binary(bytes, &mut workshop)?;
         } else if is_stl {
@@ -98,8 +111,10 @@ pub fn mesh(name: &str, bytes: &[u8], files: &dyn Files) -> Result<Model> {
             s3d::read(&text, &mut workshop)?;
         } else if starts("{") {
             gltf::read(text.as_bytes(), None, &mut workshop)?;
-        } else if starts("<") {
-            return Err(ImportError::new("this is a web page or XML, not a mesh; download the raw file"));
+        } else if let Some((_, what)) = NOT_MESHES.iter().find(|(start, _)| starts(start)) {
+            return Err(ImportError::new(format!("this is {what}")));
+        } else if has_extension(name, "stl") && text.contains("endloop") {
+            stl::read_text(&text, &mut workshop)?;
         } else {
             obj::read(&text, &mut workshop)?;
         }

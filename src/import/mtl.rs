@@ -3,42 +3,60 @@
 use super::scan::{self, Words, quote};
 use super::{Result, Workshop};
 use crate::geometry::model::Look;
-use glam::Vec3;
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use glam::{Affine2, Vec2, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The look of each group of faces. `groups` numbers the material names from 1.
-pub fn looks(libraries: &[String], groups: &FxHashMap<String, usize>, workshop: &mut Workshop) -> Vec<Option<Look>> {
-    let mut looks = vec![None; groups.len() + 1];
+#[derive(Clone, Default)]
+pub struct Material {
+    pub look: Look,
+    /// Stretches and moves the texture coordinates.
+    pub mapping: Affine2,
+}
+
+/// The material of each group of faces. `groups` numbers the material names from 1.
+pub fn materials(
+    libraries: &[String],
+    groups: &FxHashMap<String, usize>,
+    workshop: &mut Workshop,
+) -> Vec<Option<Material>> {
+    let mut materials = vec![None; groups.len() + 1];
     let mut all_read = !libraries.is_empty();
-    let names: BTreeSet<&str> = libraries.iter().flat_map(|statement| file_names(statement)).collect();
-    for name in names {
+    // Some exporters name the library again for each object.
+    let mut seen = FxHashSet::default();
+    for name in libraries.iter().flat_map(|statement| file_names(statement)).filter(|name| seen.insert(*name)) {
         let Some(bytes) = workshop.open(name, &["mtl"]) else {
             all_read = false;
             continue;
         };
+        if let Err(error) = workshop.spend(bytes.len() / 4) {
+            workshop.unreadable(name, error);
+            break;
+        }
         let mut current = None;
         for (number, line) in scan::lines(&super::text(&bytes)) {
             let mut words = Words(line);
             let keyword = words.next().unwrap_or_default().to_ascii_lowercase();
             if keyword == "newmtl" {
-                current = groups.get(&material_name(words)).map(|&group| looks[group].insert(Look::default()));
-            } else if let Some(look) = &mut current
-                && let Err(error) = property(look, &keyword, words, workshop)
+                current = groups.get(&material_name(words)).map(|&group| materials[group].insert(Material::default()));
+            } else if let Some(material) = &mut current
+                && let Err(error) = property(material, &keyword, words, workshop)
             {
                 workshop.note(format!("part of {} is skipped: {}", quote(name), error.on_line(number)));
             }
         }
     }
     // Maya writes a black colour beside a texture, meaning the texture alone.
-    for look in looks.iter_mut().flatten().filter(|look| look.texture.is_some() && look.color == Vec3::ZERO) {
-        look.color = Vec3::ONE;
+    for Material { look, .. } in materials.iter_mut().flatten() {
+        if look.texture.is_some() && look.color == Vec3::ZERO {
+            look.color = Vec3::ONE;
+        }
     }
-    let undefined = groups.iter().filter(|(_, group)| all_read && looks[**group].is_none()).map(|(name, _)| name).min();
+    let undefined =
+        groups.iter().filter(|(_, group)| all_read && materials[**group].is_none()).map(|(name, _)| name).min();
     if let Some(name) = undefined {
         workshop.note(format!("the material {} is not in the .mtl file", quote(name)));
     }
-    looks
+    materials
 }
 
 /// The name after `usemtl` or `newmtl`, however it is spaced.
@@ -52,7 +70,12 @@ fn file_names(statement: &str) -> Vec<&str> {
     if is_list { statement.split_whitespace().collect() } else { vec![statement] }
 }
 
-fn property(look: &mut Look, keyword: &str, mut words: Words, workshop: &mut Workshop) -> Result<()> {
+fn property(
+    Material { look, mapping }: &mut Material,
+    keyword: &str,
+    mut words: Words,
+    workshop: &mut Workshop,
+) -> Result<()> {
     match keyword {
         "kd" => look.color = color(words)?,
         "ks" => look.specular = color(words)?,
@@ -65,8 +88,8 @@ fn property(look: &mut Look, keyword: &str, mut words: Words, workshop: &mut Wor
                 Some(1.0 - words.number()?).filter(|&left| left > 0.0).map_or(look.opacity, |left| left.min(1.0))
         }
         "map_kd" => {
-            let name = after_options(words, workshop);
-            look.texture = workshop.texture(name);
+            *mapping = map_options(&mut words);
+            look.texture = workshop.texture(words.name());
         }
         _ if keyword.starts_with("map_") || ["bump", "disp", "refl", "norm"].contains(&keyword) => {
             workshop.skipped("texture maps other than colour (map_Kd) are");
@@ -82,16 +105,25 @@ fn color(mut words: Words) -> Result<Vec3> {
     Ok(color.clamp(Vec3::ZERO, Vec3::ONE))
 }
 
-/// The file name that follows options such as `-s 1 1 1` and `-clamp on`.
-fn after_options<'a>(mut words: Words<'a>, workshop: &mut Workshop) -> &'a str {
-    let mut in_option = false;
-    loop {
-        let name = words.name();
-        match words.next() {
-            Some(word) if in_option && (scan::number(word).is_ok() || word == "on" || word == "off") => {}
-            Some(word) if word.starts_with('-') && !words.name().is_empty() => in_option = true,
-            _ => return name,
+/// Takes the options before a map's file name, such as `-clamp on`. `-s` scales the texture and `-o` moves it.
+fn map_options(words: &mut Words) -> Affine2 {
+    let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
+    // The last word is the file, however it looks.
+    let mut take_if = |wanted: &dyn Fn(&str) -> bool| {
+        let mut after = words.clone();
+        let word = after.next().filter(|word| wanted(word) && !after.name().is_empty())?;
+        *words = after;
+        Some(word)
+    };
+    while let Some(option) = take_if(&|word| word.starts_with('-')) {
+        let is_value = |word: &str| scan::number(word).is_ok() || ["on", "off"].contains(&word) || word.len() == 1;
+        for (axis, word) in std::iter::from_fn(|| take_if(&is_value)).enumerate() {
+            match (option, scan::number(word)) {
+                ("-s", Ok(value)) if axis < 2 => scale[axis] = value,
+                ("-o", Ok(value)) if axis < 2 => offset[axis] = value,
+                _ => {}
+            }
         }
-        workshop.skipped("the options of map_Kd are");
     }
+    Affine2::from_translation(offset) * Affine2::from_scale(scale)
 }

@@ -4,7 +4,7 @@
 use super::faces::{Corner, Faces, Lists, NONE};
 use super::scan::{self, Words, quote};
 use super::{ImportError, Result, Workshop, mtl};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Affine2, Mat4, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -50,8 +50,12 @@ impl Reader {
             "v" | "V" => self.vertex(words)?,
             // Exporters write `nan` for the normal of a face with no area. It is mended later.
             "vn" | "VN" => self.normals.push(words.vector().unwrap_or_default()),
-            "vt" | "VT" => self.uvs.push(Vec2::new(words.number()?, words.next().map_or(Ok(0.0), scan::number)?)),
-            "f" | "F" | "fo" => self.face(line, words)?,
+            "vt" | "VT" => {
+                let u = words.number()?;
+                let v = words.clone().number().or_else(|error| words.next().map_or(Ok(0.0), |_| Err(error)))?;
+                self.uvs.push(Vec2::new(u, v));
+            }
+            "f" | "F" | "fo" => self.face(line, words, workshop)?,
             "mtllib" => self.libraries.push(words.name().to_owned()),
             "usemtl" => {
                 let next = self.groups.len() + 1;
@@ -76,8 +80,11 @@ impl Reader {
         Ok(())
     }
 
-    fn face(&mut self, line: usize, words: Words) -> Result<()> {
+    fn face(&mut self, line: usize, mut words: Words, workshop: &mut Workshop) -> Result<()> {
         self.corners.clear();
+        while let Some(corner) = self.plain_corner(&mut words) {
+            self.corners.push(corner);
+        }
         for word in words {
             let corner = self.corner(word).ok_or_else(|| {
                 ImportError::new(format!("{} is not a corner; vertices count from 1, or back from -1", quote(word)))
@@ -85,17 +92,41 @@ impl Reader {
             self.corners.push(corner);
         }
         if self.corners.iter().all(|corner| (corner.position as usize) < self.positions.len()) {
-            return self.faces.add(self.group, &self.corners, &self.positions);
+            return self.faces.add(self.group, &self.corners, &self.positions, workshop);
         }
         self.early_faces.push((line, self.group, self.corners.clone()));
         Ok(())
     }
 
+    /// Takes the next word if it is a corner, without first looking for where the word ends.
+    fn plain_corner(&self, words: &mut Words) -> Option<Corner> {
+        let rest = words.0.trim_ascii_start();
+        let (corner, end) =
+            self.corner_at_start(rest.as_bytes()).filter(|(_, end)| scan::ends_word(rest.as_bytes(), *end))?;
+        words.0 = &rest[end..];
+        Some(corner)
+    }
+
     fn corner(&self, word: &str) -> Option<Corner> {
-        let mut fields = word.as_bytes().split(|&byte| byte == b'/');
-        let position = index(fields.next()?, self.positions.len())?;
-        let mut optional = |count| fields.next().and_then(|field| index(field, count)).unwrap_or(NONE);
-        Some(Corner { position, uv: optional(self.uvs.len()), normal: optional(self.normals.len()), color: position })
+        let word = word.replace('−', "-");
+        // Whatever is wrong after a slash costs only a normal or a texture coordinate.
+        let (corner, end) = self.corner_at_start(word.as_bytes())?;
+        (end == word.len() || word[..end].contains('/')).then_some(corner)
+    }
+
+    /// `v`, `v/vt`, `v//vn` or `v/vt/vn`, and its length.
+    #[inline]
+    fn corner_at_start(&self, text: &[u8]) -> Option<(Corner, usize)> {
+        let (position, mut end) = index(text, 0, self.positions.len());
+        let mut after_slash = |count| {
+            let mut found = NONE;
+            if text.get(end) == Some(&b'/') {
+                (found, end) = index(text, end + 1, count);
+            }
+            found
+        };
+        let (uv, normal) = (after_slash(self.uvs.len()), after_slash(self.normals.len()));
+        (position != NONE).then_some((Corner { position, uv, normal, color: position }, end))
     }
 
     fn finish(mut self, workshop: &mut Workshop) -> Result<()> {
@@ -106,28 +137,37 @@ impl Reader {
                 let cause = format!("a face uses vertex {last}, but the file has {count}");
                 return Err(ImportError::new(cause).on_line(*line));
             }
-            self.faces.add(*group, corners, &self.positions).map_err(|error| error.on_line(*line))?;
+            self.faces.add(*group, corners, &self.positions, workshop).map_err(|error| error.on_line(*line))?;
         }
         // Scanners write colours from 0 to 255.
         if self.colors.iter().any(|color| color.max_element() > 2.0) {
             self.colors.iter_mut().for_each(|color| *color /= 255.0);
         }
         self.colors.iter_mut().for_each(|color| *color = color.clamp(Vec3::ZERO, Vec3::ONE));
-        let mut looks = mtl::looks(&self.libraries, &self.groups, workshop);
+        let mut materials = mtl::materials(&self.libraries, &self.groups, workshop);
         let lists = Lists { positions: &self.positions, normals: &self.normals, uvs: &self.uvs, colors: &self.colors };
-        workshop.add_all(self.faces.into_parts(lists, |group| looks[group].take()), Mat4::IDENTITY)
+        let mut mappings = Vec::new();
+        let mut parts = self.faces.into_parts(lists, &mut |group| {
+            mappings.push(materials[group].as_ref().map_or(Affine2::IDENTITY, |material| material.mapping));
+            Some(materials[group].take()?.look)
+        });
+        for (part, mapping) in parts.iter_mut().zip(mappings) {
+            part.mesh.uvs.iter_mut().for_each(|uv| *uv = mapping.transform_point2(*uv));
+        }
+        workshop.add_all(parts, Mat4::IDENTITY)
     }
 }
 
-/// The place, from 0, that `field` names in a list that so far has `count` entries.
+/// The place, from 0, that the number at `start` names in a list that so far has `count` entries, and where it ends.
 #[inline]
-fn index(field: &[u8], count: usize) -> Option<u32> {
-    let whole = |digits: &[u8]| {
-        let add_digit = |sum: u32, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + u32::from(digit - b'0'));
-        if digits.len() < 10 { digits.iter().try_fold(0, add_digit).filter(|&value| value > 0) } else { None }
+fn index(text: &[u8], start: usize, count: usize) -> (u32, usize) {
+    let sign = text.get(start).filter(|sign| matches!(sign, b'-' | b'+'));
+    let mut value = 0;
+    let end = scan::digits(text, start + usize::from(sign.is_some()), &mut value);
+    let place = match sign {
+        _ if value == 0 || end - start > 9 => NONE,
+        Some(b'-') => (count as u32).checked_sub(value as u32).unwrap_or(NONE),
+        _ => value as u32 - 1,
     };
-    match field {
-        [b'-', digits @ ..] => (count as u32).checked_sub(whole(digits)?),
-        [b'+', digits @ ..] | digits => Some(whole(digits)? - 1),
-    }
+    (place, end)
 }

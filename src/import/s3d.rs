@@ -1,8 +1,9 @@
 //! Simple 3D: counts, then lists of parts, textures, triangles and vertices. Its axes are left-handed, and its
 //! texture coordinates run from 0 to 256, from the top left.
 
-use super::braces::{Tokens, line_at};
+use super::braces::Tokens;
 use super::faces::{Corner, Faces, Lists};
+use super::scan::line_at;
 use super::{Result, Workshop};
 use crate::geometry::model::Look;
 use glam::{Mat4, Vec2, Vec3};
@@ -36,7 +37,7 @@ pub fn read(text: &str, workshop: &mut Workshop) -> Result<()> {
 
     let mut faces = Faces::default();
     for (offset, group, corners) in triangles {
-        faces.add(group, &corners, &positions).map_err(|error| error.on_line(line_at(text, offset)))?;
+        faces.add(group, &corners, &positions, workshop).map_err(|error| error.on_line(line_at(text, offset)))?;
     }
     if frames > 1 {
         workshop.skipped("frames after the first are");
@@ -44,7 +45,7 @@ pub fn read(text: &str, workshop: &mut Workshop) -> Result<()> {
     if lights > 0 || cameras > 0 {
         workshop.skipped("lights and cameras are");
     }
-    let look = |group: usize| {
+    let look = &mut |group: usize| {
         let texture = workshop.texture(textures[group.checked_sub(1)?].trim_matches('"'))?;
         Some(Look { texture: Some(texture), ..Look::default() })
     };

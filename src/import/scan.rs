@@ -20,6 +20,12 @@ pub fn line_length(text: &str) -> usize {
     memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
 }
 
+/// The number of the line that holds the character at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    let before = &text[..offset];
+    lines(before).count() + usize::from(before.is_empty() || before.ends_with(['\n', '\r']))
+}
+
 /// The words of a line, up to any `#` comment.
 #[derive(Clone)]
 pub struct Words<'a>(pub &'a str);
@@ -50,9 +56,15 @@ impl<'a> Words<'a> {
         name.split_once(" #").map_or(name, |(name, _)| name.trim_end()).trim_matches('"')
     }
 
-    #[inline]
     pub fn number(&mut self) -> Result<f32> {
-        number(self.next().ok_or_else(|| ImportError::new("a number is missing at the end of the line"))?)
+        let rest = self.0.trim_ascii_start();
+        match plain_number(rest.as_bytes()) {
+            Some((value, length)) => {
+                self.0 = &rest[length..];
+                Ok(value)
+            }
+            None => number(self.next().ok_or_else(|| ImportError::new("a number is missing at the end of the line"))?),
+        }
     }
 
     #[inline]
@@ -61,12 +73,42 @@ impl<'a> Words<'a> {
     }
 }
 
+/// Adds the digits from `at` on to the end of `sum`, and gives the place after them.
 #[inline]
-pub fn number(word: &str) -> Result<f32> {
-    match fast_float2::parse::<f32, _>(word) {
-        Ok(value) if value.is_finite() => Ok(value),
-        _ => unusual_number(word),
+pub fn digits(text: &[u8], mut at: usize, sum: &mut u64) -> usize {
+    while let Some(digit) = text.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|digit| *digit < 10) {
+        *sum = sum.wrapping_mul(10).wrapping_add(digit.into());
+        at += 1;
     }
+    at
+}
+
+/// Whether a word that has reached `at` is over.
+#[inline]
+pub fn ends_word(text: &[u8], at: usize) -> bool {
+    text.get(at).is_none_or(|byte| *byte <= b' ')
+}
+
+/// The value and length of a first word such as `-12.345`. Nearly every number in a mesh is one, and reading it takes
+/// one pass over its bytes and one division.
+#[inline]
+fn plain_number(text: &[u8]) -> Option<(f32, usize)> {
+    const TENS: [f64; 19] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
+    let (sign, mut sum) = (usize::from(text.first() == Some(&b'-')), 0);
+    let point = digits(text, sign, &mut sum);
+    let end = if text.get(point) == Some(&b'.') { digits(text, point + 1, &mut sum) } else { point };
+    if point == sign || end - sign >= TENS.len() || !ends_word(text, end) {
+        return None;
+    }
+    let size = (sum.cast_signed() as f64 / TENS[(end - point).saturating_sub(1)]) as f32;
+    Some((if sign == 1 { -size } else { size }, end))
+}
+
+pub fn number(word: &str) -> Result<f32> {
+    let value =
+        plain_number(word.as_bytes()).map(|(value, _)| value).or_else(|| Some(word.parse::<f64>().ok()? as f32));
+    value.filter(|value| value.is_finite()).map_or_else(|| unusual_number(word), Ok)
 }
 
 #[cold]
@@ -74,7 +116,7 @@ fn unusual_number(word: &str) -> Result<f32> {
     if let Some(digits) = word.strip_prefix('−').filter(|digits| digits.is_ascii()) {
         return number(digits).map(|value| -value);
     }
-    let is_decimal_comma = word.contains(',') && word.replacen(',', ".", 1).parse::<f32>().is_ok();
+    let is_decimal_comma = word.contains(',') && word.replacen(',', ".", 1).parse::<f64>().is_ok();
     let hint = if is_decimal_comma { "; write a decimal point, and spaces between numbers" } else { "" };
     Err(ImportError::new(format!("expected a finite number, found {}{hint}", quote(word))))
 }

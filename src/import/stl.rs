@@ -56,7 +56,7 @@ pub fn read_binary(bytes: &[u8], workshop: &mut Workshop) -> Result<()> {
     };
     let triangles = facets.iter().map(triangle).collect();
     let mesh = Mesh { positions: welder.positions, triangles, ..Mesh::default() };
-    workshop.add(Part { mesh, look: None }, Mat4::IDENTITY)
+    workshop.add(Part { mesh, ..Part::default() }, Mat4::IDENTITY)
 }
 
 pub fn read_text(text: &str, workshop: &mut Workshop) -> Result<()> {
@@ -71,7 +71,7 @@ pub fn read_text(text: &str, workshop: &mut Workshop) -> Result<()> {
                 if corners.len() < 3 {
                     return Err(ImportError::new("a facet needs three vertices").on_line(number));
                 }
-                faces.add(0, &corners, &welder.positions).map_err(|error| error.on_line(number))?;
+                faces.add(0, &corners, &welder.positions, workshop).map_err(|error| error.on_line(number))?;
                 corners.clear();
             } else if word.eq_ignore_ascii_case("solid") && !line.contains("endloop") || word == "endsolid" {
                 // The rest is a name, which could be any word.
@@ -84,5 +84,5 @@ pub fn read_text(text: &str, workshop: &mut Workshop) -> Result<()> {
         return Err(ImportError::new("the file is cut short in the middle of a facet").on_line(last_line));
     }
     let lists = Lists { positions: &welder.positions, ..Lists::default() };
-    workshop.add_all(faces.into_parts(lists, |_| None), Mat4::IDENTITY)
+    workshop.add_all(faces.into_parts(lists, &mut |_| None), Mat4::IDENTITY)
 }

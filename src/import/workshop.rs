@@ -7,7 +7,7 @@ use crate::geometry::model::{Model, Part};
 use crate::image::Image;
 use crate::limits;
 use glam::{Mat3, Mat4};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const MOST_NOTES: usize = 20;
@@ -17,7 +17,8 @@ pub struct Workshop<'a> {
     /// The mesh file's folder, where the files that it names are looked for first.
     folder: &'a str,
     model: Model,
-    textures: BTreeMap<String, Option<Rc<Image>>>,
+    textures: Vec<Option<Rc<Image>>>,
+    texture_places: FxHashMap<String, usize>,
     texture_pixels: usize,
     triangles: usize,
     work: usize,
@@ -26,8 +27,8 @@ pub struct Workshop<'a> {
 impl<'a> Workshop<'a> {
     pub fn new(name: &'a str, files: &'a dyn Files) -> Self {
         let folder = &name[..name.len() - files::base_name(name).len()];
-        let (model, textures) = Default::default();
-        Self { files, folder, model, textures, texture_pixels: 0, triangles: 0, work: 0 }
+        let (model, textures, texture_places) = Default::default();
+        Self { files, folder, model, textures, texture_places, texture_pixels: 0, triangles: 0, work: 0 }
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
@@ -44,7 +45,7 @@ impl<'a> Workshop<'a> {
     /// Formats that can reuse a node can describe an enormous scene in a few lines, so each step is counted.
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.work = self.work.saturating_add(steps);
-        within(self.work, 4 * limits::WORK, "nodes and values in a mesh, counting every copy")
+        within(self.work, limits::MESH_WORK, "steps of work to read a mesh")
     }
 
     /// Adds a part, moved by `placement`. A mirror would turn faces inside out, so then their corners are reversed.
@@ -52,7 +53,7 @@ impl<'a> Workshop<'a> {
         let mesh = &mut part.mesh;
         self.triangles += mesh.triangles.len();
         within(self.triangles, limits::MESH_TRIANGLES, "triangles in a mesh")?;
-        within(self.model.parts.len(), limits::SHAPES / 10, "parts in a mesh")?;
+        within(self.model.parts.len() + 1, limits::MESH_PARTS, "parts in a mesh")?;
         if placement != Mat4::IDENTITY {
             let for_normals = Mat3::from_mat4(placement).inverse().transpose();
             mesh.positions.iter_mut().for_each(|point| *point = placement.transform_point3(*point));
@@ -74,7 +75,7 @@ impl<'a> Workshop<'a> {
         parts.into_iter().try_for_each(|part| self.add(part, placement))
     }
 
-    pub fn find(&self, written: &str, extensions: &[&str]) -> Option<files::Found> {
+    fn find(&self, written: &str, extensions: &[&str]) -> Option<files::Found> {
         let beside = files::find(self.files, &format!("{}{written}", self.folder), extensions);
         beside.or_else(|| files::find(self.files, written, extensions).filter(|_| !self.folder.is_empty()))
     }
@@ -100,27 +101,43 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn texture(&mut self, written: &str) -> Option<Rc<Image>> {
-        self.texture_from(written, |workshop| workshop.open(written, IMAGE_EXTENSIONS))
+        let written = Some(written).filter(|written| !written.is_empty())?;
+        self.texture_from(written, None, &|workshop| workshop.open(written, IMAGE_EXTENSIONS))
     }
 
-    /// Decodes each image once, however many materials share it.
-    pub fn texture_from(&mut self, name: &str, bytes: impl FnOnce(&mut Self) -> Option<Rc<[u8]>>) -> Option<Rc<Image>> {
-        if let Some(known) = self.textures.get(name) {
-            return known.clone();
+    /// Decodes each image once, however many materials share it. With a `cutoff`, pixels with at least that alpha are
+    /// solid and the rest are clear.
+    pub fn texture_from(
+        &mut self,
+        name: &str,
+        cutoff: Option<u8>,
+        bytes: &dyn Fn(&mut Self) -> Option<Rc<[u8]>>,
+    ) -> Option<Rc<Image>> {
+        let key = format!("{} {name}", cutoff.map_or(-1, i32::from));
+        if let Some(&place) = self.texture_places.get(&key) {
+            return self.textures[place].clone();
         }
-        let texture = bytes(self).and_then(|bytes| {
-            let budget = within(self.texture_pixels, limits::TEXTURE_SIDE.pow(2), "pixels in a mesh's textures");
-            let decoded = budget.and_then(|()| super::image(name, &bytes));
-            decoded.map_err(|error| self.unreadable(name, error)).ok().map(Rc::new)
-        });
-        self.texture_pixels += texture.as_ref().map_or(0, |image| image.pixels.len());
-        self.textures.insert(name.to_owned(), texture.clone());
+        let texture = bytes(self)
+            .and_then(|bytes| self.decode(name, &bytes, cutoff).map_err(|error| self.unreadable(name, error)).ok());
+        self.texture_places.insert(key, self.textures.len());
+        self.textures.push(texture.clone());
         texture
+    }
+
+    fn decode(&mut self, name: &str, bytes: &[u8], cutoff: Option<u8>) -> Result<Rc<Image>> {
+        within(self.texture_pixels + 1, limits::MESH_TEXELS, "pixels in a mesh's textures")?;
+        let mut image = super::image(name, bytes)?;
+        self.texture_pixels += image.pixels.len();
+        if let Some(cutoff) = cutoff {
+            let channels: &mut [[u8; 4]] = bytemuck::cast_slice_mut(&mut image.pixels);
+            channels.iter_mut().for_each(|[.., alpha]| *alpha = if *alpha >= cutoff { 255 } else { 0 });
+        }
+        Ok(Rc::new(image))
     }
 
     pub fn finish(self) -> Result<Model> {
         if self.model.parts.is_empty() {
-            let cause = "no faces found; a mesh is an OBJ, STL, glTF, VRML 1.0, DirectX .x or S3D file with polygons";
+            let cause = "no faces found; a mesh is an OBJ, STL, glTF, VRML, DirectX .x or S3D file with polygons";
             return Err(ImportError::new(cause));
         }
         Ok(self.model)

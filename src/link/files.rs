@@ -26,5 +26,5 @@ pub fn files_used(source: &str, files: &dyn Files, view: &View) -> crate::files:
     let mut engine = Engine::new(crate::files::Watched::new(files));
     engine.load(source);
     ask_for_files(&mut engine, view);
-    engine.files().reads.take().into_iter().filter_map(|(name, bytes)| Some((name, bytes?.ok()?))).collect()
+    engine.files().found()
 }

@@ -1,12 +1,18 @@
 //! The numbers behind a glTF scene. An accessor gives a type to a view, which is a stretch of a buffer.
 
-use crate::import::{ImportError, Result, Workshop};
+use crate::import::{ImportError, Result, Workshop, within};
+use crate::limits;
 use base64::Engine;
 use serde_json::Value;
 use std::rc::Rc;
 
-/// Reads one number from the start of some bytes.
-type Component = fn(&[u8]) -> f64;
+/// OpenGL's numbers for the types of a component.
+const BYTE: usize = 5120;
+const UNSIGNED_BYTE: usize = 5121;
+const SHORT: usize = 5122;
+const UNSIGNED_SHORT: usize = 5123;
+const UNSIGNED_INT: usize = 5125;
+const FLOAT: usize = 5126;
 
 pub struct Document {
     pub json: Value,
@@ -21,16 +27,23 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+pub fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map_or(default, |number| number as f32)
+}
+
 /// An array of numbers, with `default` for any that are absent.
 pub fn numbers<const N: usize>(value: &Value, default: [f32; N]) -> [f32; N] {
-    std::array::from_fn(|n| value[n].as_f64().map_or(default[n], |number| number as f32))
+    std::array::from_fn(|n| number(&value[n], default[n]))
 }
 
 /// The bytes that a `uri` holds or names.
 pub fn fetch(uri: &str, workshop: &mut Workshop) -> Option<Rc<[u8]>> {
     match uri.strip_prefix("data:").and_then(|uri| uri.split_once(";base64,")) {
         Some((_, encoded)) => base64::prelude::BASE64_STANDARD.decode(encoded).ok().map(Rc::from),
-        None => workshop.open(&uri.replace("%20", " "), &[]),
+        None => {
+            let decoded: Vec<u8> = percent_encoding::percent_decode_str(uri).collect();
+            workshop.open(&String::from_utf8_lossy(&decoded), &[])
+        }
     }
 }
 
@@ -65,34 +78,70 @@ impl Document {
     }
 
     /// The first `N` components of each element, passed through `convert`. An absent accessor has no elements.
-    pub fn read<const N: usize, T>(&self, index: &Value, convert: impl Fn([f64; N]) -> T) -> Result<Vec<T>> {
+    pub fn read<const N: usize, T>(&self, index: &Value, convert: impl Fn([f32; N]) -> T) -> Result<Vec<T>> {
+        Ok(self.components(index, N)?.as_chunks().0.iter().copied().map(convert).collect())
+    }
+
+    /// An `f32` holds every index exactly, since a mesh has fewer than 2²⁴ vertices.
+    fn components(&self, index: &Value, wanted: usize) -> Result<Vec<f32>> {
         if index.is_null() {
             return Ok(Vec::new());
         }
         let accessor = self.entry("accessors", index)?;
-        if !accessor["sparse"].is_null() {
-            return Err(ImportError::new("sparse accessors cannot be read; export without them"));
+        let count = whole(&accessor["count"]).unwrap_or(0);
+        within(count.saturating_mul(wanted) / 9, limits::MESH_TRIANGLES, "triangles in a mesh")?;
+        let mut values = match accessor["bufferView"] {
+            Value::Null => vec![0.0; count * wanted],
+            _ => self.unpack(accessor, accessor, count, wanted)?,
+        };
+        // A sparse accessor lists the elements that differ.
+        if let sparse = &accessor["sparse"]
+            && let Some(changes) = whole(&sparse["count"])
+        {
+            let places = self.unpack(&sparse["indices"], &sparse["indices"], changes.min(count), 1)?;
+            let changed = self.unpack(&sparse["values"], accessor, places.len(), wanted)?;
+            for (place, element) in places.iter().zip(changed.chunks(wanted)) {
+                values.chunks_mut(wanted).nth(*place as usize).ok_or_else(cut_short)?.copy_from_slice(element);
+            }
         }
-        let (size, full_scale, component): (usize, f64, Component) = match whole(&accessor["componentType"]) {
-            Some(5120) => (1, 127.0, |b| (b[0] as i8).into()),
-            Some(5121) => (1, 255.0, |b| b[0].into()),
-            Some(5122) => (2, 32_767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
-            Some(5123) => (2, 65_535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
-            Some(5125) => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            Some(5126) => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+        Ok(values)
+    }
+
+    /// `source` says where the elements are, and `layout` what type they have.
+    fn unpack(&self, source: &Value, layout: &Value, count: usize, wanted: usize) -> Result<Vec<f32>> {
+        let kind = whole(&layout["componentType"]).unwrap_or(0);
+        let (size, full_scale) = match kind {
+            BYTE => (1, 127.0),
+            UNSIGNED_BYTE => (1, 255.0),
+            SHORT => (2, 32_767.0),
+            UNSIGNED_SHORT => (2, 65_535.0),
+            UNSIGNED_INT | FLOAT => (4, 1.0),
             _ => return Err(ImportError::new("an accessor has an unknown component type")),
         };
-        let scale = if accessor["normalized"] == true { 1.0 / full_scale } else { 1.0 };
-        let components =
-            1 + ["VEC2", "VEC3", "VEC4"].iter().position(|kind| accessor["type"] == *kind).map_or(0, |n| n + 1);
-        let stride = whole(&self.entry("bufferViews", &accessor["bufferView"])?["byteStride"]).unwrap_or(0);
-        let bytes = self.view(&accessor["bufferView"])?.get(whole(&accessor["byteOffset"]).unwrap_or(0)..);
-        let mut elements = bytes.unwrap_or_default().chunks(stride.max(size * components));
-        let element = |_| {
-            let bytes = elements.next().filter(|bytes| bytes.len() >= N * size).ok_or_else(cut_short)?;
-            Ok(convert(std::array::from_fn(|n| component(&bytes[n * size..]) * scale)))
+        let component = |b: &[u8]| match kind {
+            BYTE => b[0].cast_signed().into(),
+            UNSIGNED_BYTE => b[0].into(),
+            SHORT => i16::from_le_bytes([b[0], b[1]]).into(),
+            UNSIGNED_SHORT => u16::from_le_bytes([b[0], b[1]]).into(),
+            UNSIGNED_INT => u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as f32,
+            _ => f32::from_le_bytes([b[0], b[1], b[2], b[3]]),
         };
-        (0..whole(&accessor["count"]).unwrap_or(0)).map(element).collect()
+        let scale = if layout["normalized"] == true { 1.0 / full_scale } else { 1.0 };
+        let types = [("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+        let components =
+            types.iter().find(|(name, _)| layout["type"] == *name).map_or(1, |(_, components)| *components);
+        let stride = whole(&self.entry("bufferViews", &source["bufferView"])?["byteStride"]).unwrap_or(0);
+        let bytes = self.view(&source["bufferView"])?.get(whole(&source["byteOffset"]).unwrap_or(0)..);
+        let elements = bytes.unwrap_or_default().chunks(stride.max(size * components));
+        if elements.len() < count {
+            return Err(cut_short());
+        }
+        let mut values = Vec::with_capacity(count * wanted);
+        for element in elements.take(count) {
+            let used = element.get(..wanted * size).ok_or_else(cut_short)?;
+            (0..wanted).for_each(|n| values.push(component(&used[n * size..]) * scale));
+        }
+        Ok(values)
     }
 }
 

@@ -1,12 +1,15 @@
-//! The syntax of VRML 1.0: `Kind { field values… child… }`, where `DEF` names a node and `USE` repeats it.
+//! The syntax of VRML: `Kind { field values… child… }`, where `DEF` names a node and `USE` repeats it.
 
 use crate::import::braces::Tokens;
 use crate::import::scan::{self, quote};
 use crate::import::{Result, within};
 use crate::limits;
-use glam::{Quat, Vec3};
-use std::collections::BTreeMap;
+use glam::{Quat, Vec2, Vec3};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+/// More than any node that we draw has.
+const MOST_FIELDS: usize = 32;
 
 #[derive(Default)]
 pub struct Node<'a> {
@@ -14,24 +17,37 @@ pub struct Node<'a> {
     /// Where it starts in the text.
     pub offset: usize,
     pub children: Vec<Rc<Node<'a>>>,
-    fields: BTreeMap<&'a str, Field<'a>>,
+    fields: Vec<Field<'a>>,
     /// The levels of nodes below it. With `USE`, that can be more than the text's own nesting.
     height: usize,
 }
 
 #[derive(Default)]
 struct Field<'a> {
+    name: &'a str,
     numbers: Vec<f32>,
     words: Vec<&'a str>,
 }
 
 impl<'a> Node<'a> {
+    fn field(&self, name: &str) -> Option<&Field<'a>> {
+        self.fields.iter().take(MOST_FIELDS).rfind(|field| field.name == name)
+    }
+
+    pub fn child(&self, kind: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.kind == kind).map(Rc::as_ref)
+    }
+
+    pub fn is_off(&self, field: &str) -> bool {
+        self.word(field) == Some("FALSE")
+    }
+
     pub fn numbers(&self, field: &str) -> &[f32] {
-        self.fields.get(field).map_or(&[], |field| &field.numbers)
+        self.field(field).map_or(&[], |field| &field.numbers)
     }
 
     pub fn words(&self, field: &str) -> &[&'a str] {
-        self.fields.get(field).map_or(&[], |field| &field.words)
+        self.field(field).map_or(&[], |field| &field.words)
     }
 
     pub fn word(&self, field: &str) -> Option<&'a str> {
@@ -42,12 +58,16 @@ impl<'a> Node<'a> {
         self.numbers(field).first().copied().unwrap_or(default)
     }
 
-    pub fn vectors(&self, field: &str) -> impl Iterator<Item = Vec3> {
-        self.numbers(field).as_chunks().0.iter().map(|&xyz| Vec3::from_array(xyz))
+    pub fn pairs(&self, field: &str) -> Vec<Vec2> {
+        self.numbers(field).chunks_exact(2).map(Vec2::from_slice).collect()
+    }
+
+    pub fn vectors(&self, field: &str) -> Vec<Vec3> {
+        self.numbers(field).chunks_exact(3).map(Vec3::from_slice).collect()
     }
 
     pub fn vector(&self, field: &str, default: Vec3) -> Vec3 {
-        self.vectors(field).next().unwrap_or(default)
+        self.numbers(field).get(..3).map_or(default, Vec3::from_slice)
     }
 
     /// An axis, then an angle in radians.
@@ -61,67 +81,84 @@ impl<'a> Node<'a> {
 
     /// How many values it holds.
     pub fn size(&self) -> usize {
-        self.fields.values().map(|field| 1 + field.numbers.len() + field.words.len()).sum()
+        self.fields.iter().map(|field| 1 + field.numbers.len() + field.words.len()).sum()
     }
 }
 
 /// The whole file, as the children of one group.
 pub fn parse(text: &str) -> Result<Node<'_>> {
-    let mut parser = Parser { tokens: Tokens::new(text), named: BTreeMap::new() };
+    let mut parser = Parser { tokens: Tokens::new(text), names: FxHashMap::default(), named: Vec::new() };
     let mut root = Node { kind: "Group", ..Node::default() };
     while parser.tokens.peek().is_some() {
         let first = parser.tokens.take()?;
-        root.children.push(parser.node(first, 0)?);
+        if !parser.skips(first)? {
+            root.children.push(parser.node(first, 0)?);
+        }
     }
     Ok(root)
 }
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
-    named: BTreeMap<&'a str, Rc<Node<'a>>>,
+    /// The place in `named` of each name that `DEF` gave.
+    names: FxHashMap<String, usize>,
+    named: Vec<Rc<Node<'a>>>,
 }
 
 impl<'a> Parser<'a> {
+    /// Passes over the statements of version 2 that wire up animation or declare new kinds of node.
+    fn skips(&mut self, word: &str) -> Result<bool> {
+        if !matches!(word, "ROUTE" | "EXTERNPROTO" | "PROTO") {
+            return Ok(false);
+        }
+        // Each has three parts, which are words or stand in brackets.
+        for _ in 0..3 {
+            if matches!(self.tokens.take()?, "{" | "[") {
+                self.tokens.close()?;
+            }
+        }
+        Ok(true)
+    }
+
     fn node(&mut self, first: &'a str, depth: usize) -> Result<Rc<Node<'a>>> {
         if first == "USE" {
             let name = self.tokens.take()?;
-            return self
-                .named
-                .get(name)
-                .cloned()
-                .ok_or_else(|| self.tokens.error(format!("{} has no DEF", quote(name))));
+            let place = self.names.get(name).ok_or_else(|| self.tokens.error(format!("{} has no DEF", quote(name))))?;
+            return Ok(self.named[*place].clone());
         }
         let (name, kind) =
             if first == "DEF" { (Some(self.tokens.take()?), self.tokens.take()?) } else { (None, first) };
         let mut node = Node { kind, offset: self.tokens.offset(), ..Node::default() };
         self.tokens.expect("{")?;
-        let mut field_name = "";
-        while !self.tokens.take_if("}") {
+        let mut field = Field::default();
+        loop {
             let nesting = within(depth + node.height, limits::NESTING, "nodes inside one another");
             nesting.map_err(|error| self.tokens.locate(error))?;
             match self.tokens.take()? {
+                "}" => break,
                 "[" | "]" => {}
-                word if word.starts_with(|c: char| c.is_ascii_digit() || "+-.−".contains(c)) => {
-                    let field = node.fields.entry(field_name).or_default();
-                    if word.starts_with("0x") {
-                        field.words.push(word);
-                    } else {
-                        field.numbers.push(scan::number(word).map_err(|error| self.tokens.locate(error))?);
-                    }
+                word if word.starts_with("0x") => field.words.push(word),
+                word if word.starts_with(|c| matches!(c, '0'..='9' | '+' | '-' | '.' | '−')) => {
+                    field.numbers.push(scan::number(word).map_err(|error| self.tokens.locate(error))?);
                 }
+                word if self.skips(word)? => {}
                 word if word == "DEF" || word == "USE" || self.tokens.peek() == Some("{") => {
                     let child = self.node(word, depth + 1)?;
                     node.height = node.height.max(child.height + 1);
                     node.children.push(child);
                 }
-                word if word.starts_with(|c: char| c.is_ascii_lowercase()) => field_name = word,
-                word => node.fields.entry(field_name).or_default().words.push(word.trim_matches('"')),
+                name if name.starts_with(|c: char| c.is_ascii_lowercase()) => {
+                    node.fields.push(std::mem::replace(&mut field, Field { name, ..Field::default() }));
+                }
+                word => field.words.push(word.trim_matches('"')),
             }
         }
-        let nesting = within(node.height, limits::NESTING, "nodes inside one another");
-        nesting.map_err(|error| self.tokens.locate(error))?;
+        node.fields.push(field);
         let node = Rc::new(node);
-        self.named.extend(name.map(|name| (name, node.clone())));
+        if let Some(name) = name {
+            self.names.insert(name.into(), self.named.len());
+            self.named.push(node.clone());
+        }
         Ok(node)
     }
 }

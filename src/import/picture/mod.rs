@@ -1,10 +1,15 @@
-//! Image files. PPM has a reader of its own, and the `image` crate reads the rest.
+//! Image files. PPM has a reader of its own, and libraries read the rest.
 
-use super::{ImportError, Result, check_size, has_extension, ppm, within};
+mod gif;
+mod jpeg;
+mod ppm;
+
+use super::{ImportError, Result, check_size, has_extension, within};
 use crate::image::{Image, pixel};
 use crate::limits;
-use ::image::codecs::{bmp::BmpDecoder, gif::GifDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder};
-use ::image::{AnimationDecoder, ImageDecoder, ImageError, ImageResult};
+use ::image::codecs::{bmp::BmpDecoder, png::PngDecoder, tga::TgaDecoder};
+use ::image::{ImageDecoder, ImageResult};
+use std::fmt::Display;
 use std::io::Cursor;
 
 /// Reads the image file called `name`. Of an animation, it reads the first frame.
@@ -13,10 +18,13 @@ pub fn image(name: &str, bytes: &[u8]) -> Result<Image> {
     let reader = Cursor::new(bytes);
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => decode(PngDecoder::with_limits(reader, ::image::Limits::default())),
-        [0xFF, 0xD8, ..] => decode(JpegDecoder::new(reader)),
-        [b'G', b'I', b'F', ..] => decode(GifDecoder::new(reader)),
+        [0xFF, 0xD8, ..] => jpeg::read(bytes),
+        [b'G', b'I', b'F', ..] => gif::read(bytes, 0),
         [b'B', b'M', ..] => decode(BmpDecoder::new(reader)),
         [b'P', b'5' | b'6', ..] => ppm::read_binary(bytes),
+        [b'R', b'I', b'F', b'F', ..] | [_, _, _, _, b'f', b't', b'y', b'p', ..] => {
+            Err(ImportError::new("this is a WebP, HEIC or AVIF image, whatever its name says; save it as PNG or JPEG"))
+        }
         // TGA has no signature, only a colour map flag and an image type.
         [_, 0 | 1, 1..=3 | 9..=11, ..] => decode(TgaDecoder::new(reader)),
         _ => {
@@ -31,28 +39,15 @@ pub fn image(name: &str, bytes: &[u8]) -> Result<Image> {
 
 /// Reads a picture of one `frame` out of a script's `frames`: that frame of a GIF, or else the file's only image.
 pub fn frame(name: &str, bytes: &[u8], frame: u32, frames: u32) -> Result<Image> {
-    let first = image(name, bytes)?;
-    if frame == 0 || !bytes.starts_with(b"GIF") {
-        return Ok(first);
-    }
-    let stored = || Ok(GifDecoder::new(Cursor::new(bytes)).map_err(damaged)?.into_frames().take(limits::FRAMES));
-    let (mut ends, mut elapsed) = (Vec::new(), 0);
-    for picture in stored()? {
-        elapsed += u64::from(picture.map_err(damaged)?.delay().numer_denom_ms().0.max(1));
-        ends.push(elapsed);
-    }
-    // Some encoders store a run of equal frames as one long one, and then only the time tells which is wanted.
-    let time = elapsed * (2 * u64::from(frame) + 1) / (2 * u64::from(frames));
-    let index = if ends.len() >= frames as usize { frame as usize } else { ends.partition_point(|end| *end <= time) };
-    let wanted = stored()?.nth(index).transpose().map_err(damaged)?;
-    Ok(wanted.map_or(first.clone(), |wanted| Image::from_rgba(first.width, first.height, wanted.buffer())))
+    check_size(bytes)?;
+    if bytes.starts_with(b"GIF") { gif::read(bytes, gif::position(bytes, frame, frames)?) } else { image(name, bytes) }
 }
 
-fn damaged(error: ImageError) -> ImportError {
+fn damaged(error: impl Display) -> ImportError {
     ImportError::new(format!("the image is damaged or cut short ({error})"))
 }
 
-pub fn check_sides(width: u32, height: u32) -> Result<()> {
+fn check_sides(width: u32, height: u32) -> Result<()> {
     if width == 0 || height == 0 {
         return Err(ImportError::new(format!("the image is {width} by {height}, so it has no pixels")));
     }
@@ -70,16 +65,26 @@ fn decode(decoder: ImageResult<impl ImageDecoder>) -> Result<Image> {
     decoder.read_image(&mut samples).map_err(damaged)?;
 
     // Converting here, not through `DynamicImage`, keeps its code for every pair of pixel types out of the download.
-    let (size, channels) = (usize::from(color.bytes_per_pixel()), usize::from(color.channel_count()));
-    let to_pixel = |bytes: &[u8]| {
-        let level = |n: usize| match size / channels {
-            1 => bytes[n],
-            _ => (u16::from_ne_bytes([bytes[2 * n], bytes[2 * n + 1]]) >> 8) as u8,
-        };
-        let [r, g, b] = if channels < 3 { [0; 3] } else { [0, 1, 2] }.map(level);
-        pixel([r, g, b, if channels % 2 == 0 { level(channels - 1) } else { 255 }])
+    if color.bytes_per_pixel() > color.channel_count() {
+        samples = high_bytes(&samples);
+    }
+    Ok(upright(from_levels(width, height, color.channel_count().into(), &samples), orientation))
+}
+
+/// Samples of 16 bits as samples of 8.
+fn high_bytes(samples: &[u8]) -> Vec<u8> {
+    samples.as_chunks().0.iter().map(|sample| (u16::from_ne_bytes(*sample) >> 8) as u8).collect()
+}
+
+/// From grey or from red, green and blue, either perhaps followed by alpha.
+fn from_levels(width: u32, height: u32, channels: usize, levels: &[u8]) -> Image {
+    let pixels = match channels {
+        1 => levels.iter().map(|&gray| pixel([gray, gray, gray, 255])).collect(),
+        2 => levels.as_chunks().0.iter().map(|&[gray, alpha]| pixel([gray, gray, gray, alpha])).collect(),
+        3 => levels.as_chunks().0.iter().map(|&[r, g, b]| pixel([r, g, b, 255])).collect(),
+        _ => return Image::from_rgba(width, height, levels),
     };
-    Ok(upright(Image { width, height, pixels: samples.chunks_exact(size).map(to_pixel).collect() }, orientation))
+    Image { width, height, pixels }
 }
 
 /// Phones store a photo as the sensor saw it, with an Exif number from 1 to 8 that says which way is up.

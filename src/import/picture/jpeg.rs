@@ -1,0 +1,41 @@
+//! JPEG, baseline or progressive: grey, colour, or the four inks of a file made for print.
+
+use super::{check_sides, damaged, from_levels, upright};
+use crate::image::Image;
+use crate::import::{ImportError, Result};
+use ::image::metadata::Orientation;
+use jpeg_decoder::{CodingProcess, Decoder, Error, PixelFormat};
+
+fn unusual() -> ImportError {
+    ImportError::new("this is a rare kind of JPEG (12-bit, lossless or arithmetic); save it as a usual one, or as PNG")
+}
+
+pub fn read(bytes: &[u8]) -> Result<Image> {
+    let fault = |error| match error {
+        Error::Unsupported(_) => unusual(),
+        Error::Io(_) => damaged("it ends too soon"),
+        other => damaged(other),
+    };
+    let mut decoder = Decoder::new(bytes);
+    decoder.read_info().map_err(fault)?;
+    let info = decoder.info().ok_or_else(|| damaged("it has no size"))?;
+    let (width, height) = (info.width.into(), info.height.into());
+    check_sides(width, height)?;
+    if info.coding_process == CodingProcess::Lossless || info.pixel_format == PixelFormat::L16 {
+        return Err(unusual());
+    }
+    let mut levels = decoder.decode().map_err(fault)?;
+    let channels = info.pixel_format.pixel_bytes();
+    if levels.len() != (width * height) as usize * channels {
+        return Err(damaged("its channels do not fit its size"));
+    }
+    if info.pixel_format == PixelFormat::CMYK32 {
+        for inks in levels.as_chunks_mut().0 {
+            let [cyan, magenta, yellow, black] = *inks;
+            let left = |ink: u8| ((u32::from(255 - ink) * u32::from(255 - black) + 127) / 255) as u8;
+            *inks = [left(cyan), left(magenta), left(yellow), 255];
+        }
+    }
+    let orientation = decoder.exif_data().and_then(Orientation::from_exif_chunk).map_or(1, Orientation::to_exif);
+    Ok(upright(from_levels(width, height, channels, &levels), orientation))
+}

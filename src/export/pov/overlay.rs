@@ -1,0 +1,55 @@
+//! What POV-Ray has no word for: lines, wireframes, flat shapes, text, clipping and other views.
+//!
+//! We draw the picture with and without them. The pixels that differ become glowing tiles just in front of the camera.
+
+use super::{Camera, matrix, vector};
+use crate::image::color;
+use crate::math::Rect;
+use crate::render::Renderer;
+use crate::scene::{Item, Placed, Scene};
+use glam::{DAffine3, DVec3};
+
+pub fn source(scene: &Scene, solids: &[Placed], camera: &Camera) -> String {
+    let scissor = Rect::of_size(scene.width, scene.height);
+    if solids.len() == scene.picture.len() && solids.iter().all(|placed| placed.item.scissor == scissor) {
+        return String::new();
+    }
+    // POV-Ray applies the gamma to the tiles as to everything else.
+    let (mut renderer, mut bare) = (Renderer::default(), Scene { gamma: 1.0, ..scene.clone() });
+    let whole = renderer.draw(&bare).pixels.clone();
+    bare.items = solids.iter().map(|placed| Item { scissor, ..placed.item.clone() }).collect();
+    bare.picture = 0..solids.len();
+    bare.cameras.iter_mut().for_each(|camera| camera.viewport = scissor);
+    let bare = &renderer.draw(&bare).pixels;
+    let changed: Vec<_> = whole.iter().zip(bare).map(|(whole, bare)| (whole != bare).then_some(*whole)).collect();
+
+    let mut tiles = String::new();
+    for (y, row) in changed.chunks(scene.width as usize).enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            if let Some(pixel) = run[0] {
+                let rgb = vector(color::premultiplied(color::from_pixel(pixel)).truncate());
+                let corners = format!("<{x},{y},0>, <{},{},1>", x + run.len(), y + 1);
+                tiles += &format!("  box {{ {corners} pigment {{ rgb {rgb} }} finish {{ Glow }} }}\n");
+            }
+            x += run.len();
+        }
+    }
+    if tiles.is_empty() {
+        return tiles;
+    }
+    format!(
+        "// Lines, flat shapes, text and other views, as pixels that are fixed to the camera above.\n\
+         #declare Glow = finish {{ ambient 0 diffuse 0 emission 1 }}\n\
+         union {{\n{tiles}  {} no_shadow no_reflection\n}}\n",
+        matrix(&from_pixels(scene, camera))
+    )
+}
+
+/// From pixels, counted from the top left, to a thin sheet that just fills the camera's view.
+fn from_pixels(scene: &Scene, camera: &Camera) -> DAffine3 {
+    let shrink = if camera.has_perspective { camera.clearance } else { 1.0 };
+    let (right, up, forward) = (camera.right * shrink, camera.up * shrink, camera.direction * camera.clearance);
+    let top_left: DVec3 = camera.location + forward + (up - right) / 2.0;
+    DAffine3::from_cols(right / f64::from(scene.width), -up / f64::from(scene.height), forward * 1e-4, top_left)
+}

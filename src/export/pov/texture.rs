@@ -1,0 +1,71 @@
+//! Our materials in POV-Ray's terms.
+
+use super::vector;
+use crate::scene::{Mapping, Placed};
+use glam::{Vec2, Vec3};
+
+/// POV-Ray's colour maps hold 256 entries, and a texture is written as a map of maps.
+const TEXTURE_SIDE: u32 = 127;
+
+pub fn texture(placed: &Placed, vertex_color: Vec3) -> String {
+    let (material, tint) = (placed.material, placed.instance.tint.truncate() * vertex_color);
+    let (unreflected, replaces) =
+        (1.0 - material.reflect, material.texture.as_ref().is_some_and(|mapping| mapping.replace));
+    let through = |alpha: f32| (1.0 - placed.opacity() * alpha) * unreflected;
+    // POV-Ray scales a pigment by what it does not transmit, and both its emission and its diffuse light by the pigment.
+    let cover = (1.0 - through(1.0)).max(1e-4);
+    let body = placed.opacity() * unreflected / cover;
+    let color = if replaces { Vec3::splat(body) } else { (material.diffuse * tint * body).max(Vec3::splat(1e-4)) };
+    let glow = (placed.instance.ambient / 255.0 * material.ambient * tint * body + material.emission / cover) / color;
+    let pigment = match &material.texture {
+        Some(mapping) => pigment(mapping, color, &through),
+        None => format!("rgbt <{},{},{},{}>", color.x, color.y, color.z, through(1.0)),
+    };
+    let highlight = |strength: f32| match material.blinn {
+        true => format!("specular {strength} roughness {}", 1.0 / material.shininess as f32),
+        false => format!("phong {strength} phong_size {}", material.shininess),
+    };
+    let finish = |times: f32| {
+        format!(
+            "ambient 0 emission rgb {} diffuse {times} reflection {{ rgb {} }}",
+            vector(glow * times),
+            vector(material.reflectance() * times)
+        )
+    };
+    let specular = material.specular;
+    if replaces {
+        format!("texture {{ pigment {{ {pigment} }} finish {{ ambient 0 emission 1 diffuse 0 }} }}")
+    } else if specular.min_element() == specular.max_element() || placed.is_translucent() || material.texture.is_some()
+    {
+        format!(
+            "texture {{ pigment {{ {pigment} }} finish {{ {} {} }} }}",
+            finish(1.0),
+            highlight(specular.element_sum() / 3.0)
+        )
+    } else {
+        // A highlight takes a colour only from a metal's pigment, so it gets a texture of its own to be averaged in.
+        let gloss = format!(
+            "pigment {{ rgb {} }} finish {{ ambient 0 diffuse 0 metallic {} }}",
+            vector(specular),
+            highlight(2.0)
+        );
+        format!(
+            "texture {{ average texture_map {{ [1 pigment {{ {pigment} }} finish {{ {} }}] [1 {gloss}] }} }}",
+            finish(2.0)
+        )
+    }
+}
+
+/// The texture over the unit square in x and y, repeating.
+pub fn pigment(mapping: &Mapping, color: Vec3, through: &dyn Fn(f32) -> f32) -> String {
+    let (step, places) = (1.0 / TEXTURE_SIDE as f32, || (0..=TEXTURE_SIDE).map(|at| at as f32 / TEXTURE_SIDE as f32));
+    let row = |v: f32| {
+        let entry = |u: f32| {
+            let texel = mapping.texture.sample(mapping.sampler, Vec2::new(u, v), [Vec2::X * step, Vec2::Y * step]);
+            let rgb = texel.truncate() * color;
+            format!("[{u:.4} rgbt <{:.3},{:.3},{:.3},{:.3}>]", rgb.x, rgb.y, rgb.z, through(texel.w))
+        };
+        format!("[{v:.4} gradient x color_map {{ {} }}]\n", places().map(entry).collect::<String>())
+    };
+    format!("gradient y pigment_map {{\n{} }}", places().map(row).collect::<String>())
+}

@@ -1,7 +1,7 @@
 //! Writes many frames to one file, on all cores. Workers take runs of frames in turn, and their pieces are written
 //! in order as they come.
 
-use crate::pool::{Pool, Worker};
+use crate::pool::{Pool, Worker, cores};
 use crate::script::Script;
 use indicatif::{ProgressBar, ProgressStyle};
 use mdl_playground::View;
@@ -38,7 +38,7 @@ struct Plan {
 
 impl Plan {
     fn new(frames: Vec<u32>, passes: u64) -> Self {
-        let workers = std::thread::available_parallelism().map_or(1, usize::from).min(frames.len());
+        let workers = cores().min(frames.len());
         // Shortened so that every worker gets the same number of runs.
         let run = frames.len().div_ceil(frames.len().div_ceil(workers * LONGEST_RUN) * workers);
         let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} left").expect("the template is valid");

@@ -2,6 +2,7 @@
 
 use crate::folders::read_at_most;
 use crate::{Failure, output, report};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use mdl_playground::{ide, limits};
 use std::path::{Path, PathBuf};
 
@@ -18,10 +19,12 @@ pub struct Arguments {
 fn format(path: &Path, only_check: bool) -> Result<(), Failure> {
     let refuse = |reason: &dyn std::fmt::Display| Failure::Error(format!("cannot format {}: {reason}", path.display()));
     let bytes = read_at_most(path, limits::SOURCE_BYTES).map_err(|error| refuse(&error))?;
-    // Text in another encoding would not be written back as it was.
-    let text = str::from_utf8(&bytes).map_err(|_| refuse(&"it is not UTF-8, so save it as that first"))?;
-    let source = text.trim_start_matches('\u{feff}');
-    let formatted = ide::format(source);
+    let (source, encoding, is_damaged) = UTF_8.decode(&bytes);
+    if is_damaged {
+        // Text in another encoding would not be written back as it was.
+        return Err(refuse(&"it is not UTF-8 or UTF-16, so save it as one of those first"));
+    }
+    let formatted = ide::format(&source);
     if formatted == source {
         return Ok(());
     }
@@ -29,14 +32,19 @@ fn format(path: &Path, only_check: bool) -> Result<(), Failure> {
         report::print(&path.to_string_lossy())?;
         return Err(Failure::Reported);
     }
-    // The user named this file, so a link to it stays a link, and it keeps its permissions.
+    // The user named this file, so a link to it stays a link.
     let real = path.canonicalize().map_err(|error| refuse(&error))?;
-    let permissions = real.metadata().map_err(|error| refuse(&error))?.permissions();
-    if permissions.readonly() {
+    if real.metadata().map_err(|error| refuse(&error))?.permissions().readonly() {
         return Err(refuse(&"it is read-only"));
     }
-    output::write(&real, |file| write!(file, "{}{formatted}", &text[..text.len() - source.len()]))?;
-    std::fs::set_permissions(&real, permissions).map_err(|error| refuse(&error))
+    let mark = &bytes[..Encoding::for_bom(&bytes).map_or(0, |(_, length)| length)];
+    output::write(&real, |file| file.write_all(&[mark, &encoded(formatted, encoding)].concat()))
+}
+
+/// The library reads UTF-16 but, like a browser, will not write it.
+fn encoded(text: String, encoding: &Encoding) -> Vec<u8> {
+    let unit = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+    if encoding == UTF_8 { text.into_bytes() } else { text.encode_utf16().flat_map(unit).collect() }
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {

@@ -1,6 +1,6 @@
 //! The files that a script may read: those under its own folder, then those under the working folder.
 
-use mdl_playground::files::{Files, MemoryFiles, base_name};
+use mdl_playground::files::{Files, base_name};
 use mdl_playground::limits;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
@@ -30,10 +30,9 @@ impl Folders {
         Self { roots, opened: RefCell::default(), names: OnceCell::new() }
     }
 
-    /// The files that have been read so far.
-    pub fn used(&self) -> MemoryFiles {
-        let opened = self.opened.borrow();
-        opened.iter().filter_map(|(name, contents)| Some((name.clone(), contents.clone()?.ok()?))).collect()
+    /// Whether a script has looked for a file of this name in any folder, and found it or not.
+    pub fn was_asked_for(&self, name: &str) -> bool {
+        self.opened.borrow().keys().any(|asked| base_name(asked).eq_ignore_ascii_case(base_name(name)))
     }
 
     fn open(&self, name: &str) -> Contents {
@@ -101,7 +100,7 @@ pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     }
     if stated.max(bytes.len() as u64) > limit as u64 {
-        return Err(io::Error::other(format!("it is past the limit of {} MB", limit >> 20)));
+        return Err(io::Error::other(format!("it is past the limit of {limit} bytes")));
     }
     Ok(bytes)
 }

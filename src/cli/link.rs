@@ -1,9 +1,12 @@
 //! `mdl link`: packs a script and the files that it reads into a playground link.
 
 use crate::Failure;
+use crate::folders::Folders;
 use crate::report::{self, Report};
 use crate::script::Script;
 use crate::view::ViewOptions;
+use mdl_playground::Engine;
+use mdl_playground::files::Watched;
 use mdl_playground::link::{self, Link};
 use std::path::PathBuf;
 
@@ -20,7 +23,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (script, view) = (Script::open(&arguments.script)?, arguments.options.view());
-    let mut engine = script.engine();
+    let folders = Folders::around(&script.path);
+    let mut engine = Engine::new(Watched::new(&folders));
+    engine.load(&script.source);
     let frame = arguments.options.frame(engine.timeline().frames)?.unwrap_or(0);
     for frame in 0..engine.timeline().frames {
         engine.scene(frame, &view);
@@ -28,7 +33,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let report = Report::new(&script, engine.diagnostics());
     report.show(std::io::stderr());
 
-    let files = engine.files().used();
+    let files = engine.files().found();
+    // A stranger's mesh can name any file as its material library, and keys and passwords are kept in hidden ones.
+    let is_hidden = |name: &&String| name.split('/').any(|part| part.starts_with('.') && !part.ends_with('.'));
+    if let Some(name) = files.keys().find(is_hidden) {
+        return Err(Failure::Error(format!("the link would carry the hidden file {name}; rename it to share it")));
+    }
+    files.keys().for_each(|name| report::say("carries", name));
     let link = Link { name: script.name(), source: script.source.clone(), frame, view: link::view_json(&view), files };
     report::print(&link.url(&arguments.base).map_err(|error| Failure::Error(error.to_string()))?)?;
     report.verdict()

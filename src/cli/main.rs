@@ -1,6 +1,7 @@
 //! The `mdl` command: the only native code that touches files. Each subcommand has a file of its own.
 
 mod animate;
+mod bands;
 mod check;
 mod compare;
 mod fmt;

@@ -13,6 +13,15 @@ use std::time::{Duration, Instant};
 const SLOW_FRAME: Duration = Duration::from_millis(25);
 const KEPT_BYTES: usize = 128 << 20;
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// With as much stack as the main thread has, for scripts that nest calls deeply.
+pub fn thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(8 << 20)
+}
+
 pub struct Worker<'a> {
     /// Which of the pool's workers this is.
     pub number: usize,
@@ -54,8 +63,7 @@ impl<'a> Pool<'a> {
                 let mut worker = Worker { number, engine, view, kept: HashMap::new(), room };
                 tasks.iter().for_each(|task| task(&mut worker));
             };
-            // As much stack as the main thread has, for scripts that nest calls deeply.
-            std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).expect("a thread starts");
+            thread().spawn_scoped(scope, work).expect("a thread starts");
             inbox
         };
         Self { inboxes: (0..workers).map(start).collect() }

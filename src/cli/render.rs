@@ -5,12 +5,12 @@ use crate::folders::Folders;
 use crate::report::{self, Report};
 use crate::script::Script;
 use crate::view::ViewOptions;
-use crate::{Failure, output};
+use crate::{Failure, bands, output};
 use mdl_playground::diagnostic::Diagnostic;
 use mdl_playground::export::{self, AnimationFormat, Format};
 use mdl_playground::files::base_name;
 use mdl_playground::scene::Snapshot;
-use mdl_playground::{Engine, View};
+use mdl_playground::{Engine, View, link};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -103,8 +103,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 impl Render<'_> {
     fn picture(&mut self, path: &Path, format: Format, frame: u32, snapshot: Option<usize>) -> Result<(), Failure> {
-        let image = self.engine.render(frame, &View { snapshot, ..self.view.clone() });
-        output::write(path, |file| file.write_all(&export::picture(image, format)))?;
+        let image = bands::render(&mut self.engine, self.script, frame, &View { snapshot, ..self.view.clone() });
+        output::write(path, |file| file.write_all(&export::picture(&image, format)))?;
         self.written.push(path.to_owned());
         Ok(())
     }
@@ -153,7 +153,8 @@ impl Render<'_> {
             self.picture(&path, format, frame, Some(snapshot))?;
         }
         if gif.is_none() && self.written.is_empty() && self.diagnostics.is_empty() {
-            self.picture(Path::new(&format!("{}.png", self.script.name())), Format::Png, frame, None)?;
+            let name = self.own_name("png");
+            self.picture(Path::new(&name), Format::Png, frame, None)?;
         }
         if wants_rayfiles {
             self.rayfiles(basename, frames)?;
@@ -161,8 +162,16 @@ impl Render<'_> {
         gif.transpose().map(drop)
     }
 
-    fn gif_path(&self, basename: Option<String>) -> Result<PathBuf, Failure> {
-        let name = basename.unwrap_or_else(|| self.script.name());
+    /// The script's name with this extension, unless the script reads such a file, as earth.mdl might earth.png.
+    fn own_name(&mut self, extension: &str) -> String {
+        link::ask_for_files(&mut self.engine, &self.view);
+        let stem = self.script.name();
+        let is_taken = self.engine.files().was_asked_for(&format!("{stem}.{extension}"));
+        format!("{stem}{}.{extension}", if is_taken { "-render" } else { "" })
+    }
+
+    fn gif_path(&mut self, basename: Option<String>) -> Result<PathBuf, Failure> {
+        let name = basename.unwrap_or_else(|| self.own_name("gif"));
         let name = if extension(Path::new(&name)) == "gif" { name } else { self.complete(name, "gif") };
         let refusal = format!("`basename` leads outside the working folder, so {name} was not written; use -o");
         output::confine(&name).ok_or(Failure::Error(refusal))

@@ -2,17 +2,23 @@
 
 use crate::Failure;
 use crate::script::Script;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use mdl_playground::diagnostic::{Diagnostic, Severity, Span};
 use mdl_playground::limits;
 use serde_json::{Value, json};
 use std::io::{IsTerminal, Write};
 
+/// A generated script may be one line of megabytes. An excerpt has at most this many bytes before or after its mark.
+const EXCERPT_BYTES: usize = 300;
+
 /// One line on standard error.
 pub fn say(label: &str, message: &str) {
-    // Names come from scripts, and must not be able to send commands to the terminal.
-    let message = message.replace(char::is_control, "\u{FFFD}");
-    let _ = writeln!(std::io::stderr(), "{label}: {message}");
+    let _ = writeln!(std::io::stderr(), "{label}: {}", harmless(message));
+}
+
+/// Names come from scripts, and must not be able to send commands to the terminal.
+fn harmless(text: &str) -> String {
+    text.replace(char::is_control, "\u{FFFD}")
 }
 
 /// Prints a command's result. A reader that has stopped, as `head` does, is not an error.
@@ -25,7 +31,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 pub struct Report<'a> {
     script: &'a Script,
-    /// The source with each lone carriage return as a new line, which moves no span.
+    /// The source with each lone carriage return as a new line, and no codes for the terminal. That moves no span.
     text: String,
     line_starts: Vec<usize>,
     diagnostics: Vec<Diagnostic>,
@@ -39,7 +45,7 @@ impl<'a> Report<'a> {
         diagnostics.truncate(limits::DIAGNOSTICS + 1);
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         let pieces: Vec<String> = script.source.split("\r\n").map(|piece| piece.replace('\r', "\n")).collect();
-        let text = pieces.join("\r\n");
+        let text = pieces.join("\r\n").replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "¿");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Self { script, text, line_starts, diagnostics }
     }
@@ -59,22 +65,30 @@ impl<'a> Report<'a> {
                 Severity::Warning => Level::WARNING,
                 Severity::Note => Level::NOTE,
             };
-            let mut group = Group::with_title(level.primary_title(message));
-            group = group.element(self.excerpt(*span).path(&*path));
+            let mut group = Group::with_title(level.primary_title(harmless(message)));
+            let (line, column) = self.place(span.start);
+            group = match self.excerpt(*span) {
+                (excerpt, true) => group.element(excerpt.path(&*path)),
+                (excerpt, false) => group.element(Origin::path(&*path).line(line).char_column(column)).element(excerpt),
+            };
             let steps = trace.iter().map(|step| format!("{}, line {}", step.message, self.place(step.span.start).0));
-            group = group.elements(steps.map(|step| Level::NOTE.no_name().message(step)));
-            group = group.elements((!hint.is_empty()).then(|| Level::HELP.with_name("hint").message(hint)));
+            group = group.elements(steps.map(|step| Level::NOTE.no_name().message(harmless(&step))));
+            group = group.elements((!hint.is_empty()).then(|| Level::HELP.with_name("hint").message(harmless(hint))));
             let _ = writeln!(stream, "{}\n", renderer.render(&[group]));
         }
     }
 
-    /// Only the lines of `span`, so that a long script with many faults is not laid out again for each.
-    fn excerpt(&self, span: Span) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    /// Only the text around `span`, so that a long script with many faults is not laid out again for each. Also whether
+    /// that starts at the start of a line, as it must for the library to count columns.
+    fn excerpt(&self, span: Span) -> (Snippet<'_, annotate_snippets::Annotation<'_>>, bool) {
         let (first, last) = (self.place(span.start).0, self.place(span.end).0);
-        let (start, end) =
+        let (line_start, line_end) =
             (self.line_starts[first - 1], self.line_starts.get(last).copied().unwrap_or(self.text.len()));
-        let within = span.start as usize - start..span.end as usize - start;
-        Snippet::source(&self.text[start..end]).line_start(first).annotation(AnnotationKind::Primary.span(within))
+        let start = self.text.floor_char_boundary((span.start as usize).saturating_sub(EXCERPT_BYTES).max(line_start));
+        let end = self.text.floor_char_boundary((span.start as usize + EXCERPT_BYTES).min(line_end));
+        let within = span.start as usize - start..end.min(span.end as usize) - start;
+        let excerpt = Snippet::source(&self.text[start..end]).line_start(first);
+        (excerpt.annotation(AnnotationKind::Primary.span(within)), start == line_start)
     }
 
     /// The line and column, counted from 1 in characters.

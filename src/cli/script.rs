@@ -5,6 +5,7 @@ use crate::folders::{Folders, read_at_most};
 use mdl_playground::{Engine, import, limits};
 use std::path::{Path, PathBuf};
 
+#[derive(Clone)]
 pub struct Script {
     pub path: PathBuf,
     pub source: String,

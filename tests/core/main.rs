@@ -20,3 +20,4 @@ mod scenes;
 mod student;
 mod support;
 mod trace;
+mod wild;

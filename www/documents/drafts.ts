@@ -1,5 +1,6 @@
 // Ties the player to a stored document. Whatever is opened becomes a document of its own at its first edit, and
 // nothing is ever overwritten: a tab that finds another's revision in its place carries on in a copy.
+import { pictureFirst } from "../player/picture-first.ts";
 import { makeScene, openScene, type Player, type Scene } from "../player/state.ts";
 import { Store } from "../ui/store.ts";
 import { type Contents, listDocuments, newId, readDocument, type Saved, writeDocument } from "./database.ts";
@@ -107,6 +108,8 @@ export class Drafts extends Store<DraftState> {
         report({ id: draft.id });
         const hasNewFiles = draft.base ? draft.latest.files !== draft.base.files : draft.latest.files.size > 0;
         if (hasNewFiles && this.state.status !== "failed") report({ status: "saving" });
+        // Storage and the picture would share the processor, and only the picture is watched.
+        if (!hasNewFiles) await pictureFirst(this.player);
         draft.sent = draft.latest.source;
         const saved = await writeDocument(draft.id, draft.latest, draft.base);
         draft.base = saved;

@@ -1,7 +1,7 @@
 // A CodeMirror editor on a player's source. Embeds load this module only when someone edits.
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { diagnosticCount, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { type ChangeSet, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -40,6 +40,16 @@ export const workbench: Extension = [
   EditorView.domEventHandlers({ drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0 }),
 ];
 
+/** In a long script this is much quicker than joining all of the editor's lines again. */
+function withChanges(text: string, changes: ChangeSet): string {
+  let [changed, end] = ["", 0];
+  changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
+    changed += text.slice(end, from) + inserted.toString();
+    end = to;
+  });
+  return changed + text.slice(end);
+}
+
 export function createEditor(player: Player, parent: HTMLElement, extra: Extension = []): EditorView {
   /** The editor's text, kept so that comparing it with the player's costs nothing. */
   let text = "";
@@ -48,11 +58,9 @@ export function createEditor(player: Player, parent: HTMLElement, extra: Extensi
     parent,
     // The player hears of an edit first, so that the worker draws while the editor lays out its text.
     dispatchTransactions(transactions) {
-      const edited = transactions.filter(({ docChanged }) => docChanged).at(-1);
-      if (edited) {
-        text = edited.newDoc.toString();
-        player.update({ source: text });
-      }
+      const edits = transactions.filter(({ docChanged }) => docChanged);
+      for (const { changes } of edits) text = withChanges(text, changes);
+      if (edits.length > 0) player.update({ source: text });
       view.update(transactions);
     },
   });

@@ -27,10 +27,13 @@ export function bar(adviser: Adviser, commands: EditorCommand[], dock: HTMLEleme
     const line = h("p", { class: "signature" });
     const about = { "aria-label": "Editor commands", title: "Editor commands (F1)" };
     dock.replaceChildren(line, button({ class: "quiet square", ...about, onclick: () => list(view) }, icon("more")));
+    let shown: string | undefined;
     const refresh = coalesced(async () => {
       const { doc, selection } = view.state;
       const signature = await adviser.ask("signature", selection.main.from);
-      if (view.state.doc === doc) showSignature(line, signature);
+      if (view.state.doc !== doc || JSON.stringify(signature) === shown) return;
+      shown = JSON.stringify(signature);
+      showSignature(line, signature);
     });
     refresh();
     return { update: ({ docChanged, selectionSet }) => (docChanged || selectionSet) && refresh() };

@@ -19,7 +19,6 @@ import { sourcePane } from "./source-pane.ts";
 
 const player = createPlayer();
 const pool = new Pool(siteRuntime);
-// Drafts watch the player before the picture does, so an edit is on its way to storage before it is drawn.
 const app: App = {
   player,
   drafts: new Drafts(player),

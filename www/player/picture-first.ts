@@ -1,6 +1,6 @@
 import type { Player } from "./state.ts";
 
-/** How long colours and help wait for a slow picture. */
+/** How long colours, help and saving wait for a slow picture. */
 export const LONGEST_WAIT_MS = 40;
 
 /** Settles once the canvas shows the present text. Other work on an edit waits for this, to stay out of its way. */

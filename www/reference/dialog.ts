@@ -1,4 +1,5 @@
 // The language reference: a searchable list of the core's entries, and one entry with its example running.
+import { NO_SCRIPT } from "../engine/engine.ts";
 import { runJob } from "../engine/job.ts";
 import type { Entry } from "../engine/protocol.ts";
 import type { Scene } from "../player/state.ts";
@@ -79,7 +80,7 @@ let dialog: HTMLDialogElement | undefined;
 /** `open` shows an example as a document of its own. */
 export async function openReference(open: (scene: Scene) => void): Promise<void> {
   if (!built) {
-    const entries = await runJob({ source: "", files: new Map() }, (engine) => engine.call("reference"));
+    const entries = await runJob(NO_SCRIPT, (engine) => engine.call("reference"));
     const example = new Example((scene) => {
       dialog?.close();
       open(scene);

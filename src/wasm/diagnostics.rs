@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::positions::Positions;
-use crate::diagnostic::{self, Severity};
+use crate::diagnostic::{self, Severity, Span};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -51,7 +51,7 @@ fn placed(found: diagnostic::Diagnostic, positions: &Positions) -> Diagnostic {
     let step =
         |diagnostic::TraceStep { span, message }| TraceStep { message, line: positions.line_and_column(span.start).0 };
     let trace = trace.into_iter().map(step).collect();
-    let (from, to) = (positions.utf16(span.start), positions.utf16(span.end));
+    let Span { start: from, end: to } = positions.units(span);
     Diagnostic { severity, message, hint, line, column, from, to, fix, trace }
 }
 
@@ -66,7 +66,7 @@ impl Session {
 impl Session {
     /// Of the text, the timeline and every frame evaluated since `load`.
     pub fn diagnostics(&self) -> Result<Vec<tsify::Ts<Diagnostic>>, JsError> {
-        self.placed_diagnostics().iter().map(|diagnostic| Ok(diagnostic.into_ts()?)).collect()
+        super::convert::each_to_js(self.placed_diagnostics())
     }
 
     /// Runs a frame for its diagnostics, and draws nothing.

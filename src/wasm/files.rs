@@ -71,7 +71,7 @@ impl Session {
     /// What must be fetched before every frame can be drawn.
     pub fn needs(&mut self) -> Result<Vec<Ts<MissingFile>>, JsError> {
         crate::link::ask_for_files(&mut self.engine, &View::default());
-        super::looking::each_to_js(self.missing_files())
+        super::convert::each_to_js(self.missing_files())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Editor help, with its offsets turned from UTF-16 units to bytes and back.
 
 use super::Session;
+use super::convert::{any_to_js, each_to_js};
 use crate::View;
 use crate::diagnostic::Span;
 use crate::ide::picker::Picker;
@@ -20,12 +21,6 @@ pub struct Landmarks {
     brackets: [[&'static str; 2]; 2],
 }
 
-type Answer<T> = Result<Option<Ts<T>>, JsError>;
-
-fn answer<T: Tsify + Serialize>(found: Option<T>) -> Answer<T> {
-    Ok(found.map(|found| found.into_ts()).transpose()?)
-}
-
 impl Session {
     fn help(&self) -> Help<'_> {
         Help::of(&self.engine)
@@ -35,28 +30,28 @@ impl Session {
         self.engine.source().floor_char_boundary(self.positions.byte(unit) as usize) as u32
     }
 
-    fn units(&self, span: Span) -> Span {
-        Span { start: self.positions.utf16(span.start), end: self.positions.utf16(span.end) }
-    }
-
     fn placed_edits(&self, edits: Vec<Edit>) -> Result<Vec<Ts<Edit>>, JsError> {
-        edits.into_iter().map(|edit| Ok(Edit { span: self.units(edit.span), ..edit }.into_ts()?)).collect()
+        each_to_js(edits.into_iter().map(|edit| Edit { span: self.positions.units(edit.span), ..edit }))
     }
 }
 
 #[wasm_bindgen]
 impl Session {
     pub fn complete(&self, at: u32) -> Result<Option<Ts<Completions>>, JsError> {
-        answer(self.help().complete(self.byte(at)).map(|found| Completions { span: self.units(found.span), ..found }))
+        any_to_js(
+            self.help()
+                .complete(self.byte(at))
+                .map(|found| Completions { span: self.positions.units(found.span), ..found }),
+        )
     }
 
     pub fn signature(&self, at: u32) -> Result<Option<Ts<Signature>>, JsError> {
-        answer(self.help().signature(self.byte(at)))
+        any_to_js(self.help().signature(self.byte(at)))
     }
 
     pub fn hover(&self, at: u32, frame: u32, view: Ts<View>) -> Result<Option<Ts<Hover>>, JsError> {
         let found = self.help().hover(self.byte(at), frame, &view.to_rust()?);
-        answer(found.map(|found| Hover { span: self.units(found.span), ..found }))
+        any_to_js(found.map(|found| Hover { span: self.positions.units(found.span), ..found }))
     }
 
     /// The RGBA pixels of a square picture.
@@ -65,13 +60,13 @@ impl Session {
     }
 
     pub fn definition(&self, at: u32) -> Result<Option<Ts<Span>>, JsError> {
-        answer(self.help().definition(self.byte(at)).map(|span| self.units(span)))
+        any_to_js(self.help().definition(self.byte(at)).map(|span| self.positions.units(span)))
     }
 
     /// The name at the caret. Throws the reason if it cannot be renamed.
     pub fn renameable(&self, at: u32) -> Result<Ts<Span>, JsError> {
         let (token, _) = self.help().renameable(self.byte(at)).map_err(|reason| JsError::new(&reason))?;
-        Ok(self.units(token.span).into_ts()?)
+        Ok(self.positions.units(token.span).into_ts()?)
     }
 
     pub fn rename(&self, at: u32, name: &str) -> Result<Vec<Ts<Edit>>, JsError> {
@@ -85,8 +80,10 @@ impl Session {
     pub fn landmarks(&self, from: u32, to: u32) -> Result<Ts<Landmarks>, JsError> {
         let stretch = Span { start: self.byte(from), end: self.byte(to) };
         let touches = |[open, close]: &[Span; 2]| open.start <= stretch.end && close.end >= stretch.start;
-        let pairs = self.help().pairs().into_iter().filter(touches).map(|pair| pair.map(|span| self.units(span)));
-        let pickers = self.help().pickers(stretch).into_iter().map(|it| Picker { span: self.units(it.span), ..it });
+        let pairs =
+            self.help().pairs().into_iter().filter(touches).map(|pair| pair.map(|span| self.positions.units(span)));
+        let pickers =
+            self.help().pickers(stretch).into_iter().map(|it| Picker { span: self.positions.units(it.span), ..it });
         Ok(Landmarks { pairs: pairs.collect(), pickers: pickers.collect(), brackets: brackets() }.into_ts()?)
     }
 
@@ -96,6 +93,6 @@ impl Session {
     }
 
     pub fn reference(&self) -> Result<Vec<Ts<Entry>>, JsError> {
-        reference::entries().iter().map(|entry| Ok(entry.into_ts()?)).collect()
+        each_to_js(reference::entries())
     }
 }

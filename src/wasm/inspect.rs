@@ -1,6 +1,7 @@
 //! The inspector's questions. Every span that leaves here has been turned from bytes into an editor's positions.
 
 use super::Session;
+use super::convert::any_to_js;
 use super::positions::Positions;
 use crate::diagnostic::Span;
 use crate::inspect::compare::{self, Verdict};
@@ -37,7 +38,7 @@ pub struct Compared {
 impl Positions {
     fn convert<'a>(&self, spans: impl IntoIterator<Item = &'a mut Span>) {
         for span in spans {
-            *span = Span { start: self.utf16(span.start), end: self.utf16(span.end) };
+            *span = self.units(*span);
         }
     }
 }
@@ -83,7 +84,7 @@ impl Session {
 
     /// The state after the view's chosen operation.
     pub fn moment(&mut self, frame: u32, view: Ts<View>) -> Result<Option<Ts<MomentReport>>, JsError> {
-        Ok(moment::describe(&self.watched(frame, view)?).map(|report| report.into_ts()).transpose()?)
+        any_to_js(moment::describe(&self.watched(frame, view)?))
     }
 
     #[wasm_bindgen(js_name = slowMotion)]

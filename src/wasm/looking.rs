@@ -1,6 +1,7 @@
 //! Questions about the picture on the page, and about the timeline under it.
 
 use super::Session;
+use super::convert::{any_to_js, each_to_js};
 use super::draw::Shown;
 use crate::View;
 use crate::eval::Knob;
@@ -61,10 +62,6 @@ impl Session {
     }
 }
 
-pub(super) fn each_to_js<T: Tsify + Serialize>(values: impl IntoIterator<Item = T>) -> Result<Vec<Ts<T>>, JsError> {
-    values.into_iter().map(|value| Ok(value.into_ts()?)).collect()
-}
-
 #[wasm_bindgen]
 impl Session {
     pub fn account(&mut self, frame: u32, view: Ts<View>) -> Result<Ts<Account>, JsError> {
@@ -83,7 +80,7 @@ impl Session {
     pub fn spot(&mut self, frame: u32, view: Ts<View>, x: u32, y: u32) -> Result<Option<Ts<Spot>>, JsError> {
         let spot =
             self.ask(frame, view, |session, shown| looking::spot(&shown.scene, session.engine.canvas(), x, y))?;
-        Ok(spot.map(|spot| spot.into_ts()).transpose()?)
+        any_to_js(spot)
     }
 
     pub fn snapshots(&mut self, frame: u32, view: Ts<View>) -> Result<Vec<Ts<Snapshot>>, JsError> {

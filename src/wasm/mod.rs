@@ -1,6 +1,8 @@
 //! The bindings for JavaScript. Each file adds the methods of one concern to [`Session`], and every method is a call
 //! that the page can make on its workers (`www/engine`). Positions here count UTF-16 units, as editors do.
 
+#[cfg(feature = "full")]
+mod convert;
 mod diagnostics;
 mod draw;
 #[cfg(feature = "full")]

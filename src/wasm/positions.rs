@@ -1,5 +1,7 @@
 //! The core counts UTF-8 bytes. Editors count UTF-16 units, and people count lines.
 
+use crate::diagnostic::Span;
+
 #[derive(Default)]
 pub struct Positions {
     /// After each character outside ASCII: its end in bytes, and how far the bytes are then ahead of the units.
@@ -27,6 +29,10 @@ impl Positions {
     pub fn utf16(&self, byte: u32) -> u32 {
         let before = &self.surplus[..self.surplus.partition_point(|&(end, _)| end <= byte)];
         byte - before.last().map_or(0, |&(_, ahead)| ahead)
+    }
+
+    pub fn units(&self, span: Span) -> Span {
+        Span { start: self.utf16(span.start), end: self.utf16(span.end) }
     }
 
     #[cfg(feature = "full")]

@@ -21,6 +21,7 @@ limits! {
     ANTIALIAS = 8, "Samples along a side of a pixel";
     TEXTURE_SIDE = 8192, "Pixels along a side of an image file";
     MESH_TEXELS = 8192 * 8192, "Pixels in all the textures of a mesh file";
+    JPEG_SCANS = 100, "Passes over the picture in a JPEG file";
     GIF_PIXELS = 2_500_000_000, "Pixels in the frames of a GIF, up to the one that is compared";
     FRAMES = 10_000, "Frames in an animation";
     STEPS = 1000, "Steps around a curved solid";

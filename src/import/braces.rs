@@ -1,7 +1,8 @@
 //! Tokens for VRML, DirectX .x and S3D, where commas and semicolons are as good as spaces.
 
 use super::scan::{self, line_at, line_length, quote};
-use super::{ImportError, Result};
+use super::{ImportError, Result, within};
+use crate::limits;
 use glam::Vec3;
 
 /// A token is a bracket, a word, or a string with its quotes.
@@ -17,15 +18,32 @@ fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '(' | ')' | '\0')
 }
 
-fn is_in_number(byte: &u8) -> bool {
-    matches!(byte, b'-' | b'.' | b'0'..=b'9')
-}
-
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = Self { text, rest: text, latest: 0 };
         tokens.skip_gaps();
         tokens
+    }
+
+    /// Takes the next token if it is a plain number. Nearly all are, and this spares decoding their characters.
+    #[inline]
+    fn plain_number(&mut self) -> Option<f32> {
+        let (value, length) = scan::plain_number(self.rest.as_bytes())?;
+        let after = &self.rest.as_bytes()[length..];
+        let gap = after.iter().take_while(|byte| matches!(byte, b' ' | b',' | b';' | b'\t' | b'\r' | b'\n')).count();
+        if gap == 0 {
+            return None;
+        }
+        self.latest = self.text.len() - self.rest.len();
+        self.rest = &self.rest[length + gap..];
+        if !matches!(after.get(gap), Some(b'-' | b'0'..=b'9')) {
+            self.skip_gaps();
+        }
+        Some(value)
+    }
+
+    pub fn plain_numbers(&mut self, numbers: &mut Vec<f32>) {
+        numbers.extend(std::iter::from_fn(|| self.plain_number()));
     }
 
     fn skip_gaps(&mut self) {
@@ -40,11 +58,7 @@ impl<'a> Tokens<'a> {
         let length = match self.rest.chars().next()? {
             '"' => self.rest[1..].find('"').map(|end| end + 2),
             first if is_bracket(first) => Some(1),
-            _ => {
-                // Most tokens are numbers, whose bytes need no decoding.
-                let plain = self.rest.as_bytes().iter().take_while(|byte| is_in_number(byte)).count();
-                self.rest[plain..].find(|c| is_gap(c) || is_bracket(c) || c == '#').map(|more| plain + more)
-            }
+            _ => self.rest.find(|c| is_gap(c) || is_bracket(c) || c == '#'),
         };
         Some(&self.rest[..length.unwrap_or(self.rest.len())])
     }
@@ -84,7 +98,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn number(&mut self) -> Result<f32> {
-        scan::number(self.take()?).map_err(|error| self.locate(error))
+        self.plain_number().map_or_else(|| scan::number(self.take()?).map_err(|error| self.locate(error)), Ok)
     }
 
     pub fn vector(&mut self) -> Result<Vec3> {
@@ -92,12 +106,23 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn whole(&mut self) -> Result<u32> {
+        // An `f32` holds every whole number up to this.
+        const EXACT: f32 = 16_777_216.0;
+        let before = self.rest;
+        if let Some(value) =
+            self.plain_number().filter(|value| (0.0..EXACT).contains(value) && *value as u32 as f32 == *value)
+        {
+            return Ok(value as u32);
+        }
+        self.rest = before;
         let token = self.take()?;
         token.parse().map_err(|_| self.error(format!("expected a whole number, found {}", quote(token))))
     }
 
     /// Reads `count` items. Nothing is set aside in advance, as a damaged file can give any count.
     pub fn repeat<T>(&mut self, count: u32, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        within(count as usize / 3, limits::MESH_TRIANGLES, "triangles in a mesh")
+            .map_err(|error| self.locate(error))?;
         (0..count).map(|_| item(self)).collect()
     }
 

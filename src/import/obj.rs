@@ -3,7 +3,8 @@
 
 use super::faces::{Corner, Faces, Lists, NONE};
 use super::scan::{self, Words, quote};
-use super::{ImportError, Result, Workshop, mtl};
+use super::{ImportError, Result, Workshop, mtl, within};
+use crate::limits;
 use glam::{Affine2, Mat4, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -56,9 +57,13 @@ impl Reader {
                 self.uvs.push(Vec2::new(u, v));
             }
             "f" | "F" | "fo" => self.face(line, words, workshop)?,
-            "mtllib" => self.libraries.push(words.name().to_owned()),
+            "mtllib" => {
+                workshop.spend(100)?;
+                self.libraries.push(words.name().to_owned());
+            }
             "usemtl" => {
                 let next = self.groups.len() + 1;
+                within(next, limits::MESH_PARTS, "parts in a mesh")?;
                 self.group = *self.groups.entry(mtl::material_name(words)).or_insert(next);
             }
             "l" | "p" => workshop.skipped("lines and points are"),
@@ -82,36 +87,42 @@ impl Reader {
 
     fn face(&mut self, line: usize, mut words: Words, workshop: &mut Workshop) -> Result<()> {
         self.corners.clear();
-        while let Some(corner) = self.plain_corner(&mut words) {
-            self.corners.push(corner);
-        }
-        for word in words {
-            let corner = self.corner(word).ok_or_else(|| {
-                ImportError::new(format!("{} is not a corner; vertices count from 1, or back from -1", quote(word)))
-            })?;
+        while let Some(corner) = self.next_corner(&mut words)? {
+            within(self.corners.len(), limits::MESH_TRIANGLES, "triangles in a mesh")?;
             self.corners.push(corner);
         }
         if self.corners.iter().all(|corner| (corner.position as usize) < self.positions.len()) {
             return self.faces.add(self.group, &self.corners, &self.positions, workshop);
         }
+        workshop.spend(10 + 3 * self.corners.len())?;
         self.early_faces.push((line, self.group, self.corners.clone()));
         Ok(())
     }
 
-    /// Takes the next word if it is a corner, without first looking for where the word ends.
-    fn plain_corner(&self, words: &mut Words) -> Option<Corner> {
+    #[inline]
+    fn next_corner(&self, words: &mut Words) -> Result<Option<Corner>> {
+        // Nearly every corner can be read without first looking for where its word ends.
         let rest = words.0.trim_ascii_start();
-        let (corner, end) =
-            self.corner_at_start(rest.as_bytes()).filter(|(_, end)| scan::ends_word(rest.as_bytes(), *end))?;
-        words.0 = &rest[end..];
-        Some(corner)
+        if let Some((corner, end)) = self.corner_at_start(rest.as_bytes())
+            && scan::ends_word(rest.as_bytes(), end)
+        {
+            words.0 = &rest[end..];
+            return Ok(Some(corner));
+        }
+        words.next().map(|word| self.unusual_corner(word)).transpose()
     }
 
-    fn corner(&self, word: &str) -> Option<Corner> {
-        let word = word.replace('−', "-");
-        // Whatever is wrong after a slash costs only a normal or a texture coordinate.
-        let (corner, end) = self.corner_at_start(word.as_bytes())?;
-        (end == word.len() || word[..end].contains('/')).then_some(corner)
+    #[cold]
+    fn unusual_corner(&self, word: &str) -> Result<Corner> {
+        let plain = word.replace('−', "-");
+        match self.corner_at_start(plain.as_bytes()) {
+            // Whatever is wrong after a slash costs only a normal or a texture coordinate.
+            Some((corner, end)) if end == plain.len() || plain[..end].contains('/') => Ok(corner),
+            _ => Err(ImportError::new(format!(
+                "{} is not a corner; vertices count from 1, or back from -1",
+                quote(word)
+            ))),
+        }
     }
 
     /// `v`, `v/vt`, `v//vn` or `v/vt/vn`, and its length.

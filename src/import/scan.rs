@@ -58,7 +58,7 @@ impl<'a> Words<'a> {
 
     pub fn number(&mut self) -> Result<f32> {
         let rest = self.0.trim_ascii_start();
-        match plain_number(rest.as_bytes()) {
+        match plain_number(rest.as_bytes()).filter(|(_, length)| ends_word(rest.as_bytes(), *length)) {
             Some((value, length)) => {
                 self.0 = &rest[length..];
                 Ok(value)
@@ -89,16 +89,16 @@ pub fn ends_word(text: &[u8], at: usize) -> bool {
     text.get(at).is_none_or(|byte| *byte <= b' ')
 }
 
-/// The value and length of a first word such as `-12.345`. Nearly every number in a mesh is one, and reading it takes
+/// The value and length of a number such as `-12.345` at the start. Nearly every number in a mesh is one, and reading it takes
 /// one pass over its bytes and one division.
 #[inline]
-fn plain_number(text: &[u8]) -> Option<(f32, usize)> {
+pub fn plain_number(text: &[u8]) -> Option<(f32, usize)> {
     const TENS: [f64; 19] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
     let (sign, mut sum) = (usize::from(text.first() == Some(&b'-')), 0);
     let point = digits(text, sign, &mut sum);
     let end = if text.get(point) == Some(&b'.') { digits(text, point + 1, &mut sum) } else { point };
-    if point == sign || end - sign >= TENS.len() || !ends_word(text, end) {
+    if point == sign || end - sign >= TENS.len() {
         return None;
     }
     let size = (sum.cast_signed() as f64 / TENS[(end - point).saturating_sub(1)]) as f32;
@@ -106,8 +106,10 @@ fn plain_number(text: &[u8]) -> Option<(f32, usize)> {
 }
 
 pub fn number(word: &str) -> Result<f32> {
-    let value =
-        plain_number(word.as_bytes()).map(|(value, _)| value).or_else(|| Some(word.parse::<f64>().ok()? as f32));
+    let value = plain_number(word.as_bytes())
+        .filter(|(_, length)| *length == word.len())
+        .map(|(value, _)| value)
+        .or_else(|| Some(word.parse::<f64>().ok()? as f32));
     value.filter(|value| value.is_finite()).map_or_else(|| unusual_number(word), Ok)
 }
 

@@ -22,7 +22,8 @@ struct Welder {
 impl Welder {
     fn vertex(&mut self, point: Vec3) -> u32 {
         // Adding zero turns -0 into 0, so that the two are one point.
-        let key = (point + 0.0).to_array().map(f32::to_bits).into();
+        // A round number's low bits are all zero, which a multiplying hash spreads badly.
+        let key = (point + 0.0).to_array().map(|axis| axis.to_bits() ^ axis.to_bits() >> 16).into();
         *self.known.entry(key).or_insert_with(|| {
             self.positions.push(point);
             self.positions.len() as u32 - 1

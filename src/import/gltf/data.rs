@@ -49,6 +49,10 @@ pub fn fetch(uri: &str, workshop: &mut Workshop) -> Option<Rc<[u8]>> {
 
 impl Document {
     pub fn new(json: &[u8], embedded: Option<&[u8]>, workshop: &mut Workshop) -> Result<Self> {
+        // Parsed, an object takes hundreds of times the room that its text does.
+        let count = |mark| memchr::memchr_iter(mark, json).count();
+        workshop.spend(count(b'{').saturating_mul(100))?;
+        workshop.spend((count(b'[') + count(b',')).saturating_mul(10))?;
         let json: Value = serde_json::from_slice(json)
             .map_err(|error| ImportError::new(format!("the glTF description is not valid JSON: {error}")))?;
         let embedded = embedded.map(Rc::from);

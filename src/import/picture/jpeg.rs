@@ -2,7 +2,8 @@
 
 use super::{check_sides, damaged, from_levels, upright};
 use crate::image::Image;
-use crate::import::{ImportError, Result};
+use crate::import::{ImportError, Result, within};
+use crate::limits;
 use ::image::metadata::Orientation;
 use jpeg_decoder::{CodingProcess, Decoder, Error, PixelFormat};
 
@@ -24,6 +25,9 @@ pub fn read(bytes: &[u8]) -> Result<Image> {
     if info.coding_process == CodingProcess::Lossless || info.pixel_format == PixelFormat::L16 {
         return Err(unusual());
     }
+    // A scan takes a few bytes to ask for, and goes over the whole picture.
+    let scans = memchr::memchr_iter(0xDA, bytes).filter(|at| matches!(bytes[at - 1..], [0xFF, _, 0, 8..=14, ..]));
+    within(scans.count(), limits::JPEG_SCANS, "scans in a JPEG")?;
     let mut levels = decoder.decode().map_err(fault)?;
     let channels = info.pixel_format.pixel_bytes();
     if levels.len() != (width * height) as usize * channels {

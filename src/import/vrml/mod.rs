@@ -12,7 +12,7 @@ use glam::{Mat4, Vec3};
 use nodes::Node;
 
 pub fn read(text: &str, workshop: &mut Workshop) -> Result<()> {
-    let root = nodes::parse(text)?;
+    let root = nodes::parse(text, workshop)?;
     if text.trim_start().starts_with("#VRML V2") {
         two::visit(text, &root, Mat4::IDENTITY, workshop)
     } else {

@@ -2,7 +2,7 @@
 
 use crate::import::braces::Tokens;
 use crate::import::scan::{self, quote};
-use crate::import::{Result, within};
+use crate::import::{Result, Workshop, within};
 use crate::limits;
 use glam::{Quat, Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -86,13 +86,13 @@ impl<'a> Node<'a> {
 }
 
 /// The whole file, as the children of one group.
-pub fn parse(text: &str) -> Result<Node<'_>> {
+pub fn parse<'a>(text: &'a str, workshop: &mut Workshop) -> Result<Node<'a>> {
     let mut parser = Parser { tokens: Tokens::new(text), names: FxHashMap::default(), named: Vec::new() };
     let mut root = Node { kind: "Group", ..Node::default() };
     while parser.tokens.peek().is_some() {
         let first = parser.tokens.take()?;
         if !parser.skips(first)? {
-            root.children.push(parser.node(first, 0)?);
+            root.children.push(parser.node(first, 0, workshop)?);
         }
     }
     Ok(root)
@@ -120,7 +120,8 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    fn node(&mut self, first: &'a str, depth: usize) -> Result<Rc<Node<'a>>> {
+    fn node(&mut self, first: &'a str, depth: usize, workshop: &mut Workshop) -> Result<Rc<Node<'a>>> {
+        workshop.spend(50)?;
         if first == "USE" {
             let name = self.tokens.take()?;
             let place = self.names.get(name).ok_or_else(|| self.tokens.error(format!("{} has no DEF", quote(name))))?;
@@ -134,23 +135,29 @@ impl<'a> Parser<'a> {
         loop {
             let nesting = within(depth + node.height, limits::NESTING, "nodes inside one another");
             nesting.map_err(|error| self.tokens.locate(error))?;
+            self.tokens.plain_numbers(&mut field.numbers);
             match self.tokens.take()? {
                 "}" => break,
                 "[" | "]" => {}
-                word if word.starts_with("0x") => field.words.push(word),
+                // The pixels of a texture written inside the file.
+                word if word.starts_with("0x") => {}
                 word if word.starts_with(|c| matches!(c, '0'..='9' | '+' | '-' | '.' | '−')) => {
                     field.numbers.push(scan::number(word).map_err(|error| self.tokens.locate(error))?);
                 }
                 word if self.skips(word)? => {}
                 word if word == "DEF" || word == "USE" || self.tokens.peek() == Some("{") => {
-                    let child = self.node(word, depth + 1)?;
+                    let child = self.node(word, depth + 1, workshop)?;
                     node.height = node.height.max(child.height + 1);
                     node.children.push(child);
                 }
                 name if name.starts_with(|c: char| c.is_ascii_lowercase()) => {
+                    workshop.spend(20)?;
                     node.fields.push(std::mem::replace(&mut field, Field { name, ..Field::default() }));
                 }
-                word => field.words.push(word.trim_matches('"')),
+                word => {
+                    workshop.spend(5)?;
+                    field.words.push(word.trim_matches('"'));
+                }
             }
         }
         node.fields.push(field);

@@ -290,8 +290,9 @@ impl<'a> Builder<'a> {
         let most = (limits::SAMPLES / (width * height)).isqrt().min(limits::SAMPLES_SIDE / width.max(height)) as u32;
         self.scene.antialias = wanted.min(most);
         if wanted > most {
+            let (all, side) = (limits::SAMPLES, limits::SAMPLES_SIDE);
             let message =
-                format!("at this size, the limit of {} samples allows only `antialias {most}`", limits::SAMPLES);
+                format!("the limits of {all} samples, and {side} along a side, allow only `antialias {most}` here");
             self.machine.remark(Severity::Warning, statement.span, &message, "make the picture smaller");
         }
         Ok(())

@@ -132,17 +132,9 @@ impl Parser<'_> {
         }
     }
 
-    /// A number that stands before a command at the start of a line.
-    pub fn is_line_number(&self, lexeme: Lexeme) -> bool {
-        lexeme.starts_line && matches!(lexeme.kind, Lex::Number(_)) && {
-            let after = self.after(lexeme);
-            !after.starts_line && self.command(after).is_some()
-        }
-    }
-
     /// Statements may share lines, so where an argument could stand it takes an earlier one to be sure.
     fn is_another_line_number(&self, lexeme: Lexeme) -> bool {
-        self.has_line_numbers && self.is_line_number(lexeme)
+        self.has_line_numbers && self.is_line_number(lexeme, false)
     }
 
     fn extra_follows(&mut self) -> bool {

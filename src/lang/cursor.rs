@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_word(&self, lexeme: Lexeme, word: &str) -> bool {
-        lexeme.kind == Lex::Word && self.text(lexeme).eq_ignore_ascii_case(word)
+        lexeme.kind == Lex::Word && lexer::as_typed(self.text(lexeme)).eq_ignore_ascii_case(word)
     }
 
     pub fn is_symbol(&self, lexeme: Lexeme, symbol: &str) -> bool {
@@ -63,12 +63,12 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_option(&self, lexeme: Lexeme) -> bool {
-        lexeme.kind == Lex::Word
-            && self.source[lexeme.span.end as usize..].trim_start_matches([' ', '\t']).starts_with('=')
+        let is_gap = |c| lexer::is_blank(c) && !lexer::is_line_end(c);
+        lexeme.kind == Lex::Word && self.source[lexeme.span.end as usize..].trim_start_matches(is_gap).starts_with('=')
     }
 
     pub fn command(&self, lexeme: Lexeme) -> Option<Command> {
-        if lexeme.kind == Lex::Word { Command::find(self.text(lexeme)) } else { None }
+        if lexeme.kind == Lex::Word { Command::find(&lexer::as_typed(self.text(lexeme))) } else { None }
     }
 
     pub fn is_declared(&mut self, lexeme: Lexeme, kind: NameKind) -> bool {
@@ -139,6 +139,38 @@ impl<'a> Parser<'a> {
 
     pub fn absent(&self) -> Expr {
         Expr { span: Span::new(self.at, self.at), kind: ExprKind::Absent }
+    }
+
+    pub fn decimal_comma(&self, span: Span) -> Diagnostic {
+        let text = &self.source[span.range()];
+        let (decimal, pair) = (text.replace(',', "."), text.replace(',', " "));
+        let hint = format!("write `{decimal}` for one number, or `{pair}` for two");
+        let error = Diagnostic::error(span, format!("`{text}` looks like a decimal comma"), hint);
+        error.with_fix(format!("Change to {decimal}"), span, decimal)
+    }
+
+    /// An expression leaves commas to the calls around it. Where there is no call, `1,5` was meant as one number.
+    pub fn refuse_decimal_comma(&self) -> Parsed<()> {
+        let last = self.program.tokens.last().filter(|token| token.role == Role::Number);
+        match last.map(|token| lexer::scan(self.source, token.span.start as usize, Mode::Statement)) {
+            Some(lexeme) if lexeme.kind == Lex::DecimalComma => Err(self.decimal_comma(lexeme.span).into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// What follows a line's number and any mark that sets the number off.
+    pub fn after_line_number(&self, number: Lexeme) -> Lexeme {
+        let next = self.after(number);
+        if next.kind == Lex::Symbol && matches!(self.text(next), ":" | "|" | ")") { self.after(next) } else { next }
+    }
+
+    /// A number at the start of a line that stands before a command, or that belongs to no command and counts lines.
+    pub fn is_line_number(&self, lexeme: Lexeme, is_stray: bool) -> bool {
+        lexeme.starts_line && matches!(lexeme.kind, Lex::Number(_)) && {
+            let after = self.after_line_number(lexeme);
+            (!after.starts_line && self.command(after).is_some())
+                || (is_stray && lexer::counts_lines(self.source, lexeme.span))
+        }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

@@ -44,11 +44,7 @@ impl Parser<'_> {
     pub fn value(&mut self) -> Parsed<Expr> {
         let next = self.next;
         if next.kind == Lex::DecimalComma {
-            let text = self.text(next);
-            let (decimal, pair) = (text.replace(',', "."), text.replace(',', " "));
-            let hint = format!("write `{decimal}` for one number, or `{pair}` for two");
-            let error = Diagnostic::error(next.span, format!("`{text}` looks like a decimal comma"), hint);
-            return Err(error.with_fix(format!("Change to {decimal}"), next.span, decimal).into());
+            return Err(self.decimal_comma(next.span).into());
         }
         if self.is_minus_sign(next) {
             self.take(next, Role::Punctuation);
@@ -148,6 +144,7 @@ impl Parser<'_> {
         if self.take_symbol(")", Mode::Expression) {
             return Ok(());
         }
+        self.refuse_decimal_comma()?;
         let found = self.peek(Mode::Expression);
         let error = match self.text(found) {
             _ if found.kind == Lex::End || found.starts_line => {

@@ -4,6 +4,7 @@
 //! things in different places: `#` starts a comment or a colour, and `a-b` is a name or a subtraction.
 
 use crate::diagnostic::Span;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -39,8 +40,8 @@ pub struct Lexeme {
 }
 
 /// Word processors and PDFs turn `-` into these.
-const MINUS_SIGNS: [char; 5] = ['-', '\u{2212}', '\u{2013}', '\u{2010}', '\u{2011}'];
-const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
+const MINUS_SIGNS: [char; 7] = ['-', '\u{2212}', '\u{2012}', '\u{2013}', '\u{2014}', '\u{2010}', '\u{2011}'];
+const DOUBLE_QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 
 pub fn is_minus(c: char) -> bool {
@@ -51,9 +52,29 @@ pub fn is_line_end(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-/// Includes what editors leave behind unseen: byte order marks, zero-width spaces and the DOS end-of-file mark.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}')
+/// Includes what editors leave behind unseen: byte order marks, zero-width spaces, the marks that set the direction of
+/// writing, and the DOS end-of-file mark.
+pub fn is_blank(c: char) -> bool {
+    let sets_direction = matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_whitespace() || sets_direction || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}')
+}
+
+/// A word as it was typed, before a typesetter joined its letters or marked where it could break.
+pub fn as_typed(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        return word.into();
+    }
+    let mut typed = String::new();
+    for c in word.chars() {
+        match c {
+            '\u{fb00}' => typed.push_str("ff"),
+            '\u{fb01}' => typed.push_str("fi"),
+            '\u{fb02}' => typed.push_str("fl"),
+            '\u{ad}' => {}
+            _ => typed.push(c),
+        }
+    }
+    typed.into()
 }
 
 fn is_quote(c: char) -> bool {
@@ -87,8 +108,8 @@ fn hex_color_length(text: &str) -> Option<usize> {
 
 /// The number that `text` starts with, and its length.
 fn number(text: &str, signed: bool) -> Option<(f64, usize)> {
-    let first = text.chars().next()?;
-    let sign = if signed && (first == '+' || is_minus(first)) { first.len_utf8() } else { 0 };
+    let sign_length = |text: &str| text.chars().next().filter(|c| *c == '+' || is_minus(*c)).map_or(0, char::len_utf8);
+    let sign = if signed { sign_length(text) } else { 0 };
     let bytes = text.as_bytes();
     let digits_end = |from: usize| from + bytes[from..].iter().take_while(|b| b.is_ascii_digit()).count();
     let whole_end = digits_end(sign);
@@ -97,13 +118,13 @@ fn number(text: &str, signed: bool) -> Option<(f64, usize)> {
         return None;
     }
     if matches!(bytes.get(end), Some(b'e' | b'E')) {
-        let exponent = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
+        let exponent = end + 1 + sign_length(&text[end + 1..]);
         if digits_end(exponent) > exponent {
             end = digits_end(exponent);
         }
     }
-    let size: f64 = text[sign..end].parse().ok()?;
-    Some((if sign > 0 && first != '+' { -size } else { size }, end))
+    let with_plain_minus = || text[..end].chars().map(|c| if is_minus(c) { '-' } else { c }).collect::<String>();
+    Some((text[..end].parse().or_else(|_| with_plain_minus().parse()).ok()?, end))
 }
 
 /// The length of `1,5` at `start`. A longer run such as `1,5,0` can only be a list.
@@ -115,6 +136,17 @@ fn decimal_comma_length(source: &str, start: usize, number_length: usize) -> Opt
     let continues = after.starts_with('.') || after.strip_prefix(',').is_some_and(|next| number(next, true).is_some());
     let is_list = continues || whole.contains('.') || source[..start].ends_with(',');
     (digits > 0 && !is_list).then_some(number_length + 1 + digits)
+}
+
+/// Whether the number at `span` begins one of two lines in a row that count up, as those of a listing do.
+pub fn counts_lines(source: &str, span: Span) -> bool {
+    let leading = |line: &str| number(line.trim_start(), false).map(|(value, _)| value);
+    let is_filled = |line: &&str| !line.is_empty();
+    let (before, from) = source.split_at(span.start as usize);
+    let (above, below) =
+        (before.rsplit(is_line_end).skip(1).find(is_filled), from.split(is_line_end).skip(1).find(is_filled));
+    leading(from)
+        .is_some_and(|own| above.and_then(leading) == Some(own - 1.0) || below.and_then(leading) == Some(own + 1.0))
 }
 
 fn quoted(text: &str, open: char) -> (Lex, usize) {

@@ -126,7 +126,7 @@ impl Parser<'_> {
     /// Stretches `my` over `my teapot.obj`: plain words on one line that end in one with an extension.
     fn with_spaces(&self, first: Lexeme) -> Lexeme {
         let has_extension = |word: Lexeme| {
-            let extension = self.text(word).rsplit_once('.').map(|(_, extension)| extension);
+            let extension = crate::files::base_name(self.text(word)).rsplit_once('.').map(|(_, extension)| extension);
             extension.is_some_and(|extension| extension.contains(|c: char| c.is_ascii_alphabetic()))
         };
         let mut last = first;

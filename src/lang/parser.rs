@@ -71,7 +71,7 @@ impl Parser<'_> {
                 parentheses = 0;
             }
             let is_new_line = next.starts_line
-                && (next.kind == Lex::Word || self.is_line_number(next))
+                && (next.kind == Lex::Word || self.is_line_number(next, false))
                 && text != "else"
                 && !self.is_option(next);
             let is_new_statement =
@@ -164,6 +164,7 @@ impl Parser<'_> {
             Err(Diagnostic::error(next.span, format!("`{}` cannot stand here", self.text(next)), ARITHMETIC_HINT)
                 .into())
         } else if self.command(next).is_none() && self.starts_value(next) {
+            self.refuse_decimal_comma()?;
             let span = self.value()?.span;
             let what = if command == Command::Call { "a call" } else { command.spec().word() };
             Err(Diagnostic::error(span, format!("this is one value too many for `{what}`"), usage()).into())
@@ -175,9 +176,14 @@ impl Parser<'_> {
     fn not_a_command(&mut self, found: Lexeme) -> Diagnostic {
         let (span, text) = (found.span, self.text(found));
         match found.kind {
-            Lex::Number(_) if self.is_line_number(found) => {
+            Lex::Number(_) if self.is_line_number(found, true) => {
                 self.has_line_numbers = true;
-                let prefix = Span { end: self.after(found).span.start, ..span };
+                let after = self.after_line_number(found);
+                let prefix = if after.starts_line || after.follows_comment {
+                    span
+                } else {
+                    Span { end: after.span.start, ..span }
+                };
                 Diagnostic::error(span, format!("`{text}` looks like a pasted line number"), "remove the line numbers")
                     .with_fix("Remove the line number", prefix, "")
             }
@@ -203,7 +209,11 @@ impl Parser<'_> {
                 let commands = COMMANDS.iter().flat_map(|spec| spec.words.iter().copied());
                 error.suggesting(text, commands.chain(self.program.symbols.texts_of_kind(NameKind::Routine)))
             }
-            _ if text == "\0" => Diagnostic::error(span, "this is not plain text", "save the script as UTF-8"),
+            _ if self.source.bytes().take(64).chain(text.bytes()).any(|byte| byte == 0)
+                || self.source.starts_with("{\\rtf") =>
+            {
+                Diagnostic::error(span, "this is not plain text", "save the script as plain text, in UTF-8")
+            }
             _ => Diagnostic::error(
                 span,
                 format!("expected a command, found `{text}`"),

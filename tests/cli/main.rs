@@ -2,7 +2,10 @@
 #![cfg(feature = "cli")]
 
 mod compare;
+#[cfg(unix)]
+mod limits;
 mod manual;
+mod ordinary;
 
 mod povray;
 #[cfg(unix)]

@@ -20,7 +20,7 @@ async function refine(page: Page): Promise<number> {
   await page.getByRole("slider", { name: "Frame" }).press("ArrowRight");
   await page.waitForSelector("canvas[data-preview]");
   const started = performance.now();
-  await page.waitForFunction("!document.querySelector('canvas[data-preview]')", null, { timeout: 300_000 });
+  await page.waitForSelector("canvas[data-frame]:not([data-preview])", { timeout: 300_000 });
   return performance.now() - started;
 }
 

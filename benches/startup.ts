@@ -17,11 +17,10 @@ export const group: Group = {
         { name: "10 embeds", path: "page.html", html: embeds(10), pictures: 10 },
         { name: "embed in a frame", path: `embed.html#${linkTo({ source: BALL }).fragment}`, pictures: 1 },
         { name: "playground", path: "", pictures: 1 },
-        // The playground shows an empty picture while it reads a link.
         ...[2000, 20_000].map((lines) => ({
           name: `link to ${lines.toLocaleString("en")} lines`,
           path: `#${linkTo({ source: longScript(lines) }).fragment}`,
-          pictures: 2,
+          pictures: 1,
         })),
       ];
       for (const { name, path, pictures, ...visit } of visits) {

@@ -42,7 +42,6 @@ player.watch(
   ({ drawing }) => [drawing !== undefined],
   (drawn) => drawn && takeOver().catch(() => {}),
 );
-player.update({ active: true });
 
 addEventListener("keydown", (event) => {
   if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
@@ -58,5 +57,12 @@ const parts = [
 ];
 // Shown only once its document is open, so that nothing can be typed into an editor that is about to be replaced.
 const opening = followAddress(app);
+// While a link is being read the script is empty. A picture of that would start the larger downloads too soon.
+const draw = (): void => player.update({ active: true });
+void opening.then(draw);
+player.watch(
+  ({ source }) => [source !== ""],
+  (hasText) => hasText && draw(),
+);
 if (!location.hash) await opening;
 document.body.append(...parts);

@@ -52,6 +52,22 @@ test("a scene that the viewer cannot draw brings the full module", async ({ page
   await expectPicture(page, source);
 });
 
+test("the viewer takes knobs, an orbit and a shading, and leaves any other view to the full module", async ({
+  page,
+  elsewhere,
+}) => {
+  const requests = requestsOf(page);
+  const open = (view) => page.goto(elsewhere.page(inline(SLIDE, `data-view='${JSON.stringify(view)}'`)));
+  const view = { knobs: { k: 0.4 }, orbit: { yaw: 30, pitch: 10, zoom: 1.5, panX: 9, panY: -20 }, shading: "phong" };
+  await open(view);
+  await expectPicture(page, SLIDE, { view });
+  expect(requests(/\.wasm$/)).toHaveLength(1);
+  await open({ size: [200, 200] });
+  await expectPicture(page, SLIDE, { view: { size: [200, 200] } });
+  await open({ shading: "shiny" });
+  await expect(page.getByRole("alert")).toContainText("shiny");
+});
+
 test("under the documented Content Security Policy an embed draws and edits", async ({ page, site, elsewhere }) => {
   const [, documented] = /Content-Security-Policy: (.*)/.exec(readFileSync("docs/embedding.md", "utf8"));
   const policy = `default-src 'none'; ${documented.replaceAll("https://your.site", new URL(site).origin)}`;

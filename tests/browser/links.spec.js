@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { crc32, deflateRawSync } from "node:zlib";
 import {
   BALL,
   button,
@@ -98,6 +99,22 @@ test("a cut or damaged link says so, and shows no other scene", async ({ page, s
   }
   await button(page, "Go to my work").click();
   await expectSource(page, SLIDE);
+});
+
+test("a link whose checksum is right is still refused if it will not inflate, or inflates too far", async ({
+  page,
+  site,
+}) => {
+  const whole = deflateRawSync("s\x03pop");
+  for (const [packed, message] of [
+    [whole.subarray(0, -2), "damaged"],
+    [deflateRawSync(Buffer.alloc(200 << 20)), "at most 32 MB"],
+    [deflateRawSync('v\x0e{"size":"big"}'), "damaged"],
+  ]) {
+    const data = packed.toString("base64url");
+    await page.goto(`${site}#s=1.${data}.${crc32(data).toString(16).padStart(8, "0")}`);
+    await expect(page.getByRole("alert")).toContainText(message);
+  }
 });
 
 test("a percent-encoded link with a full stop after it still opens", async ({ page, site }) => {

@@ -3,6 +3,7 @@ import {
   BALL,
   button,
   canvasDigest,
+  drop,
   editor,
   expect,
   expectPicture,
@@ -12,6 +13,7 @@ import {
   SLIDE,
   setSource,
   share,
+  TRIANGLE_OBJ,
   test,
 } from "./support.js";
 
@@ -61,6 +63,27 @@ test("mistakes are marked in place, after text of any script, and the rest draws
   await page.locator(".cm-diagnosticAction").click();
   await expectPicture(page, `sphere 100 100 0 50\n${BALL}`);
   await expect(page.getByRole("status")).toHaveText("No problems");
+});
+
+test("a mesh goes to one worker once, however the script is then edited or scrubbed", async ({ page, site }) => {
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    globalThis.copies = 0;
+    Worker.prototype.postMessage = function (call) {
+      if (call.method === "setFile" && call.args[1].length > 0) globalThis.copies++;
+      postMessage.call(this, call);
+    };
+  });
+  const [source, files] = [`mesh :tri.obj\n${SLIDE}`, { "tri.obj": TRIANGLE_OBJ }];
+  await openWith(page, site, source);
+  await expect(page.getByText("The script needs")).toBeVisible();
+  await drop(page, files);
+  await expectPicture(page, source, { files });
+  await page.keyboard.type("box 0 90 0 40 40 40");
+  await frameSlider(page).fill("5");
+  await expectPicture(page, `${source}box 0 90 0 40 40 40`, { files, frame: 5 });
+  await expect(page.locator(".signature")).toContainText("box");
+  expect(await page.evaluate("copies")).toBe(1);
 });
 
 test("a browser without SIMD is told what it needs", async ({ page, site }) => {

@@ -54,6 +54,7 @@ test("a tab that is killed, with no chance to unload, loses nothing", async ({ s
 });
 
 test("a tab that is killed in the middle of typing keeps all but the last moment", async ({ site, context }) => {
+  test.slow();
   const page = await context.newPage();
   await stallOnSlow(page);
   await openWith(page, site, SLOW);

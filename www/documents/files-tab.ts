@@ -1,6 +1,7 @@
 import { pickFiles } from "../page/files.ts";
 import { saveAs, toBlob } from "../ui/blobs.ts";
-import { button, h, icon, iconButton } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon, iconButton } from "../ui/icons.ts";
 import { withCode } from "../ui/text.ts";
 import type { TabContext } from "./dialog.ts";
 import { fileSize } from "./words.ts";

@@ -1,4 +1,5 @@
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { type DocumentRecord, listVersions, readDocument } from "./database.ts";
 import type { TabContext } from "./dialog.ts";
 import { extent, moment } from "./words.ts";

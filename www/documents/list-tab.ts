@@ -1,7 +1,8 @@
 import { openFresh, openLatest } from "../page/address.ts";
 import { downloadScript, downloadZip, pickFiles } from "../page/files.ts";
 import { makeScene } from "../player/state.ts";
-import { button, h, icon, iconButton, prefersStillness } from "../ui/dom.ts";
+import { button, h, prefersStillness } from "../ui/dom.ts";
+import { icon, iconButton } from "../ui/icons.ts";
 import { DAYS_IN_BIN, type DocumentRecord, emptyBin, listDocuments, readDocument, setDeleted } from "./database.ts";
 import type { TabContext } from "./dialog.ts";
 import { extent, moment } from "./words.ts";

@@ -3,7 +3,7 @@ import { Engine } from "../engine/engine.ts";
 import { createPlayer, makeScene, openScene, type Player, type Scene } from "../player/state.ts";
 import { sceneAt, sceneFromLink } from "../share/open.ts";
 import css from "../styles/embed.css?inline";
-import { h, prefersStillness } from "../ui/dom.ts";
+import { h, prefersStillness, styleSheet } from "../ui/dom.ts";
 import { failedDownload, sentence } from "../ui/text.ts";
 import type { Host } from "./host.ts";
 import { collect, OPTION_NAMES, readOptions, splitComment, VIEW_OPTION_NAMES } from "./options.ts";
@@ -34,9 +34,7 @@ function keepOwnKeys(event: Event): void {
 }
 
 export function defineElement(host: Host): void {
-  // A constructed sheet is shared by every embed, and needs nothing from a Content Security Policy.
-  const styles = new CSSStyleSheet();
-  styles.replaceSync(css);
+  const styles = styleSheet(css);
   watchPageScheme();
 
   const nearView = new IntersectionObserver(
@@ -129,6 +127,7 @@ export function defineElement(host: Host): void {
       const frame = options.frame ?? scene.frame;
       const opening = { ...scene, source, frame, view: extras?.withViewOptions(view, given) ?? view };
       return () => {
+        if (extras) this.root.adoptedStyleSheets = [styles, extras.styles];
         this.player = createPlayer();
         openScene(this.player, opening, options.autoplay && !prefersStillness());
         this.player.update({ active: this.inView });

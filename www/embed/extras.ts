@@ -1,10 +1,14 @@
 // The parts of an embed that only some options call for. A plain player never fetches them.
 import type { Player, Scene } from "../player/state.ts";
-import { button, icon } from "../ui/dom.ts";
+import css from "../styles/embed-extras.css?inline";
+import { button, styleSheet } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 
 export { knobSlider } from "../player/knobs.ts";
 export { codePane } from "./code.ts";
 export { withViewOptions } from "./view-options.ts";
+
+export const styles = styleSheet(css);
 
 export function resetButton(player: Player): HTMLElement {
   let original: Pick<Scene, "source" | "view"> = player.state;

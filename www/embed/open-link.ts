@@ -1,7 +1,8 @@
 import { Engine } from "../engine/engine.ts";
+import { playerIcon } from "../player/icons.ts";
 import { currentScene, type Player } from "../player/state.ts";
 import { fragmentFor } from "../share/link.ts";
-import { h, icon } from "../ui/dom.ts";
+import { h } from "../ui/dom.ts";
 import { sentence } from "../ui/text.ts";
 import type { Host } from "./host.ts";
 
@@ -18,7 +19,7 @@ export function openInPlayground(player: Player, { pool, playground }: Host): HT
       title: label,
       "aria-label": label,
     },
-    icon("open"),
+    playerIcon("open"),
   );
 
   async function refresh(): Promise<void> {

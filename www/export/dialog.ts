@@ -2,7 +2,8 @@
 import type { AnimationFormat, Format, Limits } from "../engine/protocol.ts";
 import { currentScene, type PlayerState, type Scene } from "../player/state.ts";
 import { openDialog } from "../ui/dialog.ts";
-import { button, type Child, h, icon } from "../ui/dom.ts";
+import { button, type Child, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { segments } from "../ui/segments.ts";
 import { count } from "../ui/text.ts";
 import { differences } from "../viewport/view.ts";

@@ -4,7 +4,8 @@ import { EditorState, type Extension, StateEffect, StateField } from "@codemirro
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
 import type { Landmarks, Picker, Span } from "../engine/protocol.ts";
 import { coalesced } from "../ui/coalesced.ts";
-import { h, icon } from "../ui/dom.ts";
+import { h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import type { Adviser } from "./adviser.ts";
 import { chip, openPicker } from "./picker.ts";
 

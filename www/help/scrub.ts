@@ -4,7 +4,8 @@ import { EditorView, keymap } from "@codemirror/view";
 import type { Span } from "../engine/protocol.ts";
 import type { Player } from "../player/state.ts";
 import { tokensIn } from "../player/tokens.ts";
-import { h, icon } from "../ui/dom.ts";
+import { h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { openPopover, Tweak } from "./popover.ts";
 
 /** Moves a number by steps of its last written digit, so `0.50` moves more finely than `0.5`. */

@@ -1,6 +1,7 @@
 // Slow motion: one statement drawn a step at a time, with the algorithm's variables in a table.
 import type { Algorithm, Replay, Subject } from "../engine/protocol.ts";
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { drawGrid, isTooLarge } from "./grid.ts";
 import { change, follow, type Inspector, onPick, reveal, settings } from "./inspector.ts";
 import { box, markLayer } from "./marks.ts";

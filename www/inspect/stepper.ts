@@ -1,4 +1,5 @@
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { slider } from "../ui/slider.ts";
 
 export interface Stepper {

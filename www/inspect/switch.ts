@@ -1,7 +1,8 @@
 // All that the playground loads of the inspector before it is opened. It is open while the view has `inspect`.
 import type { App } from "../page/app.ts";
 import { onDemand } from "../page/on-demand.ts";
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 
 export function inspectSwitch({ player }: App): HTMLElement {
   function flip(): void {

@@ -1,7 +1,7 @@
 // Shows whichever view the settings name. The playground's panel and an embed both use this.
 import type { Inspection } from "../engine/protocol.ts";
 import css from "../styles/inspect.css?inline";
-import { h } from "../ui/dom.ts";
+import { h, styleSheet } from "../ui/dom.ts";
 import { sentence } from "../ui/text.ts";
 import { colorsView } from "./colors.ts";
 import type { Inspector, InspectorView } from "./inspector.ts";
@@ -37,8 +37,7 @@ export function tabOf({ tab = "" }: Inspection = {}): Tab {
   return Object.hasOwn(TABS, tab) ? (tab as Tab) : "pixel";
 }
 
-const styles = new CSSStyleSheet();
-styles.replaceSync(css);
+const styles = styleSheet(css);
 
 export function adoptStyles(root: Document | ShadowRoot): void {
   if (!root.adoptedStyleSheets.includes(styles)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];

@@ -1,4 +1,5 @@
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { openFresh } from "./address.ts";
 import type { App } from "./app.ts";
 import { downloadScript, downloadZip } from "./files.ts";

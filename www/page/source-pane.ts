@@ -5,7 +5,8 @@ import { reportCaret, selectWanted } from "../editor/follow-caret.ts";
 import type { Diagnostic } from "../engine/protocol.ts";
 import { helpOnDemand } from "../help/load.ts";
 import { problemRow } from "../player/problems.ts";
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { count } from "../ui/text.ts";
 import type { App } from "./app.ts";
 

@@ -1,5 +1,6 @@
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
 import { slider } from "../ui/slider.ts";
+import { playerIcon } from "./icons.ts";
 import { frameCount, type Player, shownFrame } from "./state.ts";
 
 /** Play, pause and the frame slider. For a still it has the class `still`, and its controls are disabled. */
@@ -16,7 +17,7 @@ export function transport(player: Player): HTMLElement {
     (state) => [state.playing && frameCount(state) > 1],
     (playing) => {
       toggle.setAttribute("aria-label", playing ? "Pause" : "Play");
-      toggle.replaceChildren(icon(playing ? "pause" : "play"));
+      toggle.replaceChildren(playerIcon(playing ? "pause" : "play"));
     },
   );
   player.watch(

@@ -6,7 +6,8 @@ import { picture } from "../player/picture.ts";
 import { firstProblem } from "../player/problems.ts";
 import { createPlayer, currentScene, frameCount, makeScene, openScene, type Scene } from "../player/state.ts";
 import { transport } from "../player/transport.ts";
-import { button, h, icon, prefersStillness } from "../ui/dom.ts";
+import { button, h, prefersStillness } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 
 /** An example that runs and can be edited in a player of its own, so that the reader's document is never touched. */
 export class Example {

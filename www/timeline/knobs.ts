@@ -2,7 +2,8 @@ import type { Engine } from "../engine/engine.ts";
 import type { Curve } from "../engine/protocol.ts";
 import { holdKnob, knobSlider } from "../player/knobs.ts";
 import { frameCount, type Player, shownFrame } from "../player/state.ts";
-import { h, iconButton, svg } from "../ui/dom.ts";
+import { h, svg } from "../ui/dom.ts";
+import { iconButton } from "../ui/icons.ts";
 
 /** A plot whose units are frames across, and the knob's whole range from 1 at the bottom to 0 at the top. */
 function plot({ name, points, gaps }: Curve): SVGElement {

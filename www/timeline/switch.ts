@@ -1,7 +1,8 @@
 import type { App } from "../page/app.ts";
 import { onDemand } from "../page/on-demand.ts";
 import { frameCount, shownFrame } from "../player/state.ts";
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 
 const STEPS: Record<string, number> = { ",": -1, ".": 1 };
 

@@ -1,4 +1,5 @@
-import { button, type Child, h, icon } from "./dom.ts";
+import { button, type Child, h } from "./dom.ts";
+import { icon } from "./icons.ts";
 
 /** Shows a modal dialog, which leaves the page when it closes. */
 export function openDialog(title: string, ...content: Child[]): HTMLDialogElement {

@@ -1,7 +1,8 @@
 // What the page says over the picture, and says of it to a screen reader.
 import type { App } from "../page/app.ts";
 import { pickFiles } from "../page/files.ts";
-import { button, h, icon } from "../ui/dom.ts";
+import { button, h } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
 import { withCode } from "../ui/text.ts";
 import { onCanvas } from "./on-canvas.ts";
 import { differences } from "./view.ts";

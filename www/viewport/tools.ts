@@ -1,6 +1,7 @@
 // The switches beside the frame slider.
 import type { App } from "../page/app.ts";
-import { h, icon, iconButton } from "../ui/dom.ts";
+import { h } from "../ui/dom.ts";
+import { icon, iconButton } from "../ui/icons.ts";
 
 const MAGNIFICATIONS = [1, 2, 4, 8, 16];
 

@@ -1,8 +1,9 @@
-// Each image reader and writer through the JavaScript API. Reading includes making the texture's smaller copies, and
-// writing includes drawing the picture.
+// Each image reader and writer in wasm. Reading includes making the texture's smaller copies.
+// Writing is the call that the page makes for a picture that is already drawn.
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { GifReader } from "omggif";
+import { Session } from "../pkg/full/mdl.js";
 import { which } from "../scripts/shell.ts";
 import type { Picture } from "../www/package/browser.ts";
 import { loadScene } from "../www/package/node.ts";
@@ -27,11 +28,12 @@ async function read(image: Uint8Array): Promise<void> {
 async function times(side: number): Promise<Map<string, { ours: number; peer?: [string, number] }>> {
   const scene = await loadScene(busyPicture(side));
   const found = new Map();
-  const drawing = await fastest(() => scene.render(), 3);
+  const [picture, session] = [scene.render(), new Session()];
+  const rgba = new Uint8Array(picture.data.buffer);
   for (const format of FORMATS) {
     const file = scene.encode(format);
     found.set(`read ${format}`, { ours: await fastest(() => read(file), 3) });
-    found.set(`draw, write ${format}`, { ours: await fastest(() => scene.encode(format), 3) });
+    found.set(`write ${format}`, { ours: await fastest(() => session.encodeRows(format, side, side, rgba), 3) });
   }
   if (magick) {
     const jpeg = execFileSync(magick, ["ppm:-", "-quality", "88", "jpg:-"], {
@@ -40,14 +42,15 @@ async function times(side: number): Promise<Map<string, { ours: number; peer?: [
     });
     found.set("read jpeg", { ours: await fastest(() => read(jpeg), 3) });
   }
-  const [png, gif, picture] = [Buffer.from(scene.encode("png")), scene.encode("gif"), scene.render()];
+  const [png, gif] = [Buffer.from(scene.encode("png")), scene.encode("gif")];
   const blit = (): void => new GifReader(gif).decodeAndBlitFrameRGBA(0, new Uint8Array(picture.data.length));
   found.get("read png").peer = ["pngjs", await fastest(() => pngjs.read(png), 3)];
   found.get("read gif").peer = ["omggif", await fastest(blit, 3)];
   const encoding = await fastest(() => pngjs.write(picture, { colorType: 2 }), 3);
   const sizes = `${png.length} bytes against ${pngjs.write(picture, { colorType: 2 }).length}`;
-  found.get("draw, write png").peer = [`our drawing and pngjs; ${sizes}`, drawing + encoding];
+  found.get("write png").peer = [`pngjs; ${sizes}`, encoding];
   scene.free();
+  session.free();
   return found;
 }
 

@@ -6,6 +6,7 @@
 //!
 //! [`Engine`] runs that pipeline. `ARCHITECTURE.md` explains each stage.
 
+pub mod decimal;
 pub mod diagnostic;
 mod engine;
 pub mod eval;

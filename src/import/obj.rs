@@ -4,7 +4,7 @@
 use super::faces::{Corner, Faces, Lists, NONE};
 use super::scan::{self, Words, quote};
 use super::{ImportError, Result, Workshop, mtl, within};
-use crate::limits;
+use crate::{decimal, limits};
 use glam::{Affine2, Mat4, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -174,7 +174,7 @@ impl Reader {
 fn index(text: &[u8], start: usize, count: usize) -> (u32, usize) {
     let sign = text.get(start).filter(|sign| matches!(sign, b'-' | b'+'));
     let mut value = 0;
-    let end = scan::digits(text, start + usize::from(sign.is_some()), &mut value);
+    let end = decimal::digits(text, start + usize::from(sign.is_some()), &mut value);
     let place = match sign {
         _ if value == 0 || end - start > 9 => NONE,
         Some(b'-') => (count as u32).checked_sub(value as u32).unwrap_or(NONE),

@@ -1,6 +1,7 @@
 //! Lines, words and numbers, for the text formats.
 
 use super::{ImportError, Result};
+use crate::decimal;
 use glam::Vec3;
 
 /// Each line and its number, whichever way lines end.
@@ -73,43 +74,20 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Adds the digits from `at` on to the end of `sum`, and gives the place after them.
-#[inline]
-pub fn digits(text: &[u8], mut at: usize, sum: &mut u64) -> usize {
-    while let Some(digit) = text.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|digit| *digit < 10) {
-        *sum = sum.wrapping_mul(10).wrapping_add(digit.into());
-        at += 1;
-    }
-    at
-}
-
 /// Whether a word that has reached `at` is over.
 #[inline]
 pub fn ends_word(text: &[u8], at: usize) -> bool {
     text.get(at).is_none_or(|byte| *byte <= b' ')
 }
 
-/// The value and length of a number such as `-12.345` at the start. Nearly every number in a mesh is one, and reading it takes
-/// one pass over its bytes and one division.
+/// The value and length of the number at the start, if it is a usual one.
 #[inline]
 pub fn plain_number(text: &[u8]) -> Option<(f32, usize)> {
-    const TENS: [f64; 19] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
-    let (sign, mut sum) = (usize::from(text.first() == Some(&b'-')), 0);
-    let point = digits(text, sign, &mut sum);
-    let end = if text.get(point) == Some(&b'.') { digits(text, point + 1, &mut sum) } else { point };
-    if point == sign || end - sign >= TENS.len() {
-        return None;
-    }
-    let size = (sum.cast_signed() as f64 / TENS[(end - point).saturating_sub(1)]) as f32;
-    Some((if sign == 1 { -size } else { size }, end))
+    decimal::plain(text, 18).map(|(value, length)| (value as f32, length)).filter(|(value, _)| value.is_finite())
 }
 
 pub fn number(word: &str) -> Result<f32> {
-    let value = plain_number(word.as_bytes())
-        .filter(|(_, length)| *length == word.len())
-        .map(|(value, _)| value)
-        .or_else(|| Some(word.parse::<f64>().ok()? as f32));
+    let value = decimal::parse(word).map(|value| value as f32);
     value.filter(|value| value.is_finite()).map_or_else(|| unusual_number(word), Ok)
 }
 
@@ -118,7 +96,7 @@ fn unusual_number(word: &str) -> Result<f32> {
     if let Some(digits) = word.strip_prefix('−').filter(|digits| digits.is_ascii()) {
         return number(digits).map(|value| -value);
     }
-    let is_decimal_comma = word.contains(',') && word.replacen(',', ".", 1).parse::<f64>().is_ok();
+    let is_decimal_comma = word.contains(',') && decimal::parse(&word.replacen(',', ".", 1)).is_some();
     let hint = if is_decimal_comma { "; write a decimal point, and spaces between numbers" } else { "" };
     Err(ImportError::new(format!("expected a finite number, found {}{hint}", quote(word))))
 }

@@ -3,6 +3,7 @@
 //! The parser asks for one lexeme at a time and says what it expects, because the same characters mean different
 //! things in different places: `#` starts a comment or a colour, and `a-b` is a name or a subtraction.
 
+use crate::decimal;
 use crate::diagnostic::Span;
 use std::borrow::Cow;
 
@@ -124,7 +125,7 @@ fn number(text: &str, signed: bool) -> Option<(f64, usize)> {
         }
     }
     let with_plain_minus = || text[..end].chars().map(|c| if is_minus(c) { '-' } else { c }).collect::<String>();
-    Some((text[..end].parse().or_else(|_| with_plain_minus().parse()).ok()?, end))
+    Some((decimal::parse(&text[..end]).or_else(|| decimal::parse(&with_plain_minus()))?, end))
 }
 
 /// The length of `1,5` at `start`. A longer run such as `1,5,0` can only be a list.

@@ -24,7 +24,7 @@ fn a_script_past_a_limit() {
         (FRAME_TRIANGLES, "step 300 for i 0 9999 { sphere -9 0 0 1 }".into()),
         (WORK, "for i 0 1e9 { box -9 0 0 1 1 1 }".into()),
         (POINTS, "step 1000 for i 0 1e5 { circle -9 0 0 1 }".into()),
-        (SHAPES, "for i 0 1e15 { push }".into()),
+        (SHAPES, "push ".repeat(SHAPES + 1)),
         (WORK, "for i 0 1e15 { push pop }".into()),
         (WORK, "define f(n) { if (n < 60) { f(n + 1) f(n + 1) } } f(0)".into()),
         (NESTING, format!("point {}", "(".repeat(1 << 20))),

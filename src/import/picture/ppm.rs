@@ -2,6 +2,7 @@
 //! message that names it.
 
 use super::check_sides;
+use crate::decimal;
 use crate::image::Image;
 use crate::import::scan::{self, Words, quote};
 use crate::import::{ImportError, Result};
@@ -88,7 +89,7 @@ pub fn read_text(text: &str) -> Result<Image> {
     // Plain digits go quickly. From the first thing that is not, such as a comment, it is a word at a time.
     while let Some(gap) = bytes[at..].iter().position(|byte| *byte > b' ') {
         let mut value = 0;
-        let end = scan::digits(bytes, at + gap, &mut value);
+        let end = decimal::digits(bytes, at + gap, &mut value);
         let is_plain = end - at - gap < 6 && scan::ends_word(bytes, end);
         let Some(level) = header.level(value as u32).filter(|_| is_plain) else { break };
         levels.push(level);

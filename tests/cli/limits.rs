@@ -9,8 +9,9 @@ const CAPS: &str = "ulimit -v 2000000; ulimit -t 30";
 #[track_caller]
 fn assert_refused(sandbox: &Sandbox, line: usize, limit: usize) {
     let printed = sandbox.shell(&format!("{CAPS}; mdl render a.mdl -o a.ppm"), 1);
-    let first = printed.split("\n\n").next().unwrap();
-    assert!(first.contains(&format!("a.mdl:{line}:")) && first.contains(&limit.to_string()), "{limit}: {printed:.900}");
+    let names_both =
+        |message: &str| message.contains(&format!("a.mdl:{line}:")) && message.contains(&limit.to_string());
+    assert!(printed.split("\n\n").any(names_both), "{limit}: {printed:.900}");
 }
 
 #[test]

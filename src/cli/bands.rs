@@ -3,6 +3,7 @@
 use crate::folders::Folders;
 use crate::pool::{cores, thread};
 use crate::script::Script;
+use mdl_playground::diagnostic::Diagnostic;
 use mdl_playground::image::{Image, Pixel};
 use mdl_playground::scene::Scene;
 use mdl_playground::{Engine, View};
@@ -15,26 +16,41 @@ const MOST_SAMPLES: usize = 1 << 28;
 /// The tracer sorts the shapes again for each band. With more than this, that costs more than uneven shares do.
 const MANY_SHAPES: usize = 2000;
 
+struct Band {
+    /// The place in the picture of its first pixel.
+    start: usize,
+    pixels: Vec<Pixel>,
+    diagnostics: Vec<Diagnostic>,
+}
+
 struct Bands {
     taken: AtomicU32,
     count: u32,
 }
 
 impl Bands {
-    /// Draws bands until none is left, and hands over each with the place of its first pixel.
-    fn draw(&self, engine: &mut Engine<Folders>, mut scene: Scene, done: &mpsc::Sender<(usize, Vec<Pixel>)>) {
+    /// Draws bands until none is left.
+    fn draw(&self, engine: &mut Engine<Folders>, mut scene: Scene, done: &mpsc::Sender<Band>) {
         while let band = self.taken.fetch_add(1, Ordering::Relaxed)
             && band < self.count
         {
             let [top, bottom] = [band, band + 1].map(|edge| edge * scene.height / self.count);
             scene.rows = top..bottom;
             let [start, end] = [top, bottom].map(|row| (row * scene.width) as usize);
-            let _ = done.send((start, engine.draw(&scene).pixels[start..end].to_vec()));
+            let pixels = engine.draw(&scene).pixels[start..end].to_vec();
+            let _ = done.send(Band { start, pixels, diagnostics: engine.diagnostics() });
         }
     }
 }
 
-pub fn render<'a>(engine: &'a mut Engine<Folders>, script: &Script, frame: u32, view: &View) -> Cow<'a, Image> {
+/// Adds to `found` what other threads meet, such as the limit on drawing.
+pub fn render<'a>(
+    engine: &'a mut Engine<Folders>,
+    script: &Script,
+    frame: u32,
+    view: &View,
+    found: &mut Vec<Diagnostic>,
+) -> Cow<'a, Image> {
     let scene = engine.scene(frame, view);
     let samples = (scene.width * scene.height * scene.antialias.pow(2)) as usize;
     let threads = cores().min(MOST_SAMPLES / samples) as u32;
@@ -56,8 +72,9 @@ pub fn render<'a>(engine: &'a mut Engine<Folders>, script: &Script, frame: u32, 
     bands.draw(engine, scene, &done);
     drop(done);
     for _ in 0..count {
-        let (start, pixels) = finished.recv().expect("every band that was taken is drawn");
+        let Band { start, pixels, diagnostics } = finished.recv().expect("every band that was taken is drawn");
         image.pixels[start..][..pixels.len()].copy_from_slice(&pixels);
+        found.extend(diagnostics);
     }
     Cow::Owned(image)
 }

@@ -103,7 +103,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 impl Render<'_> {
     fn picture(&mut self, path: &Path, format: Format, frame: u32, snapshot: Option<usize>) -> Result<(), Failure> {
-        let image = bands::render(&mut self.engine, self.script, frame, &View { snapshot, ..self.view.clone() });
+        let view = View { snapshot, ..self.view.clone() };
+        let image = bands::render(&mut self.engine, self.script, frame, &view, &mut self.diagnostics);
         output::write(path, |file| file.write_all(&export::picture(&image, format)))?;
         self.written.push(path.to_owned());
         Ok(())

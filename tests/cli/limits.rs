@@ -34,8 +34,8 @@ fn a_script_past_a_limit() {
         (CALL_DEPTH, "define f(n) { f(n + 1) } f(0)".into()),
         (CONTROL_POINTS, "bezier { for i 0 1e5 { vertex i i } }".into()),
         (TEXT_SIZE, "text 0 0 \"A\" size=1e6".into()),
-        (LIGHTS, "for i 0 1e9 { light 1 1 1 9 9 9 }".into()),
-        (LAYERS, "for i 0 1e9 { window 0 0 (i + 1) 9 point 0 0 }".into()),
+        (LIGHTS, "for i 0 9999 { light 1 1 1 9 9 9 }".into()),
+        (LAYERS, "for i 0 9999 { window 0 0 (i + 1) 9 point 0 0 }".into()),
     ] {
         assert_refused(&Sandbox::with(&format!("// one\n{statements}")), 2, limit);
     }

@@ -81,6 +81,10 @@ impl Diagnostic {
         Self::new(Severity::Note, span, message, hint)
     }
 
+    pub fn past_limit(span: Span, limit: usize, what: &str, hint: &str) -> Self {
+        Self::error(span, format!("this goes past the limit of {limit} {what}"), hint)
+    }
+
     pub fn with_fix(mut self, title: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
         self.fix = Some(Fix { title: title.into(), span, replacement: replacement.into() });
         self

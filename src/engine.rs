@@ -91,7 +91,11 @@ impl<F: Files> Engine<F> {
     }
 
     pub fn draw(&mut self, scene: &Scene) -> &Image {
-        self.renderer.draw(scene)
+        self.renderer.draw(scene);
+        if let Some(refusal) = self.renderer.canvas.budget.refusal() {
+            self.frames_report.add(refusal);
+        }
+        self.renderer.image()
     }
 
     pub fn render(&mut self, frame: u32, view: &View) -> &Image {

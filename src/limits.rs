@@ -23,6 +23,7 @@ limits! {
     MESH_TEXELS = 8192 * 8192, "Pixels in all the textures of a mesh file";
     JPEG_SCANS = 100, "Passes over the picture in a JPEG file";
     GIF_PIXELS = 2_500_000_000, "Pixels in the frames of a GIF, up to the one that is compared";
+    FRAME_TEXELS = 2 * 8192 * 8192, "Pixels in all the different images of a frame";
     FRAMES = 10_000, "Frames in an animation";
     STEPS = 1000, "Steps around a curved solid";
     MESH_TRIANGLES = 4_000_000, "Triangles in one mesh";
@@ -33,6 +34,7 @@ limits! {
     SHAPES = 1 << 20, "Shapes in a frame";
     POINTS = 8_000_000, "Points in the lines, curves and outlines of a frame";
     WORK = 20_000_000, "Statements, loop turns and operations run for a frame";
+    DRAWING = 4_000_000_000, "Steps of drawing in a frame: one for each sample that each shape covers, more if it is lit or blended";
     NESTING = 64, "Blocks or parentheses inside one another";
     TERMS = 100, "Terms in a row in one expression";
     CALL_DEPTH = 200, "Calls and blocks running inside one another";

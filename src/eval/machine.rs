@@ -163,7 +163,7 @@ impl<'a> Machine<'a> {
     /// Ends the run, because carrying on past a limit would only meet it again.
     pub fn past_limit<T>(&mut self, span: Span, limit: usize, what: &str, hint: &str) -> Ran<T> {
         self.halted = true;
-        fail(span, format!("this goes past the limit of {limit} {what}"), hint)
+        Err(Diagnostic::past_limit(span, limit, what, hint).into())
     }
 
     /// Counts work before doing it, so that too much is refused at once.

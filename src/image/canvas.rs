@@ -1,12 +1,18 @@
 //! The grid of samples that a frame is drawn on: a colour and a depth for each.
 
 use super::Pixel;
+use super::budget::Budget;
 use crate::math::Rect;
+use crate::math::lanes::settled;
+use wide::{f32x4, u32x4};
 
-/// Farther than anything that can be drawn.
-pub const FARTHEST: f32 = f32::NEG_INFINITY;
+/// Farther than anything that can be drawn. Its four bytes are alike, which is the quickest kind of value to fill with.
+pub const FARTHEST: f32 = f32::from_bits(0xfefe_fefe);
 
-const TILE_ROWS: usize = 8;
+const TILE_WIDTH: usize = 32;
+const TILE_HEIGHT: usize = 8;
+/// A canvas with up to this many samples stays in the processor's cache, and is cleared all at once.
+const CACHED_SAMPLES: usize = 1 << 19;
 
 /// Rows run from the top down. A larger depth is nearer.
 #[derive(Clone, Debug, Default)]
@@ -16,35 +22,63 @@ pub struct Canvas {
     /// Both lists have [`Canvas::PADDING`] spare entries at the end.
     pub color: Vec<Pixel>,
     pub depth: Vec<f32>,
-    background: Pixel,
-    /// For each row of tiles, a bit for each tile that still holds the last frame.
-    stale: Vec<u64>,
-    stale_count: u32,
-    /// A tile is 2 to this power samples wide.
-    tile_shift: u32,
+    pub budget: Budget,
+    /// A row of the background. Copying it is quicker than a loop that fills.
+    blank_row: Vec<Pixel>,
+    /// For each tile, whether it still holds the last frame.
+    stale: Vec<bool>,
+    stale_count: usize,
 }
 
 impl Canvas {
-    /// Room for a group of four that starts at the last sample.
+    /// Room for a group of four that starts just past the last sample.
     pub const PADDING: usize = 4;
 
     pub fn reset(&mut self, width: u32, height: u32, background: Pixel) {
-        self.reset_lazily(width, height, background);
-        self.freshen(self.rect());
+        self.resize(width, height, background);
+        for row in self.color.chunks_mut(self.blank_row.len()) {
+            row.copy_from_slice(&self.blank_row[..row.len()]);
+        }
+        self.reset_depths(width, height);
     }
 
-    /// Leaves each tile to be cleared just before it is drawn on, by [`Canvas::freshen`]. A large canvas does not fit
-    /// in the processor's cache, and this way a tile is fetched from memory once and not twice.
+    /// For a canvas that needs no colours. Its budget runs on.
+    pub fn reset_depths(&mut self, width: u32, height: u32) {
+        (self.width, self.height) = (width, height);
+        self.depth.resize(width as usize * height as usize + Self::PADDING, FARTHEST);
+        bytemuck::cast_slice_mut(&mut self.depth).fill(FARTHEST.to_le_bytes()[0]);
+    }
+
+    /// Leaves each tile of a large canvas to be cleared just before it is drawn on, by [`Canvas::freshen`]. This way
+    /// a tile is fetched from memory once and not twice.
     pub fn reset_lazily(&mut self, width: u32, height: u32, background: Pixel) {
-        let length = width as usize * height as usize;
-        (self.width, self.height, self.background) = (width, height, background);
-        self.color.resize(length + Self::PADDING, background);
-        self.depth.resize(length + Self::PADDING, FARTHEST);
-        self.tile_shift = width.div_ceil(64).next_power_of_two().ilog2().max(5);
-        let across = width.div_ceil(1 << self.tile_shift).max(1);
+        if width as usize * height as usize <= CACHED_SAMPLES {
+            return self.reset(width, height, background);
+        }
+        self.resize(width, height, background);
+        self.stale_count = self.tiles_across() * (height as usize).div_ceil(TILE_HEIGHT);
+        self.stale.resize(self.stale_count, true);
+    }
+
+    fn resize(&mut self, width: u32, height: u32, background: Pixel) {
+        let length = width as usize * height as usize + Self::PADDING;
+        (self.width, self.height, self.stale_count, self.budget) = (width, height, 0, Budget::default());
+        self.color.resize(length, background);
+        self.depth.resize(length, FARTHEST);
         self.stale.clear();
-        self.stale.resize((height as usize).div_ceil(TILE_ROWS), u64::MAX >> (64 - across));
-        self.stale_count = across * self.stale.len() as u32;
+        self.blank_row.clear();
+        self.blank_row.resize((width as usize).max(4096), background);
+    }
+
+    fn tiles_across(&self) -> usize {
+        (self.width as usize).div_ceil(TILE_WIDTH)
+    }
+
+    /// Where each row of a row of tiles starts.
+    #[inline(always)]
+    fn row_starts(&self, tile_row: usize) -> impl Iterator<Item = usize> + use<> {
+        let width = self.width as usize;
+        (tile_row * TILE_HEIGHT..(self.height as usize).min((tile_row + 1) * TILE_HEIGHT)).map(move |row| row * width)
     }
 
     pub fn has_stale_tiles(&self) -> bool {
@@ -52,38 +86,49 @@ impl Canvas {
     }
 
     /// Clears whatever in `rect` still holds the last frame.
+    #[inline(never)]
     pub fn freshen(&mut self, rect: Rect) {
-        self.clear_tiles(rect, true);
+        if self.stale_count == 0 || rect.is_empty() {
+            return;
+        }
+        let (across, blank) = (self.tiles_across(), (u32x4::splat(self.blank_row[0]), f32x4::splat(FARTHEST)));
+        let (background, farthest) = *settled(&blank);
+        for tile_row in rect.top as usize / TILE_HEIGHT..(rect.bottom as usize).div_ceil(TILE_HEIGHT) {
+            for tile in rect.left as usize / TILE_WIDTH..(rect.right as usize).div_ceil(TILE_WIDTH) {
+                if !std::mem::take(&mut self.stale[tile_row * across + tile]) {
+                    continue;
+                }
+                self.stale_count -= 1;
+                let (left, length) = (tile * TILE_WIDTH, TILE_WIDTH.min(self.width as usize - tile * TILE_WIDTH));
+                for start in self.row_starts(tile_row).map(|row| row + left) {
+                    let (colors, depths) = (&mut self.color[start..][..length], &mut self.depth[start..][..length]);
+                    if length < TILE_WIDTH {
+                        colors.fill(self.blank_row[0]);
+                        depths.fill(FARTHEST);
+                        continue;
+                    }
+                    // With a length that is known, these loops unroll into plain stores.
+                    colors[..TILE_WIDTH].as_chunks_mut().0.fill(background.to_array());
+                    depths[..TILE_WIDTH].as_chunks_mut().0.fill(farthest.to_array());
+                }
+            }
+        }
     }
 
     /// For when nothing more will be drawn, and depths no longer matter.
     pub fn freshen_colors(&mut self) {
-        self.clear_tiles(self.rect(), false);
-    }
-
-    fn clear_tiles(&mut self, rect: Rect, with_depth: bool) {
-        if self.stale_count == 0 || rect.is_empty() {
-            return;
-        }
-        let (width, height, shift) = (self.width as usize, self.height as usize, self.tile_shift);
-        let wanted = (u64::MAX << (rect.left >> shift)) & (u64::MAX >> (63 - ((rect.right - 1) >> shift)));
-        for tile_row in rect.top as usize / TILE_ROWS..(rect.bottom as usize).div_ceil(TILE_ROWS) {
-            let mut tiles = self.stale[tile_row] & wanted;
-            self.stale[tile_row] &= !wanted;
-            while tiles != 0 {
-                let first = tiles.trailing_zeros();
-                let count = (tiles >> first).trailing_ones();
-                tiles &= u64::MAX.unbounded_shl(first + count);
-                self.stale_count -= count;
-                let (left, right) = ((first << shift) as usize, width.min(((first + count) << shift) as usize));
-                for row in tile_row * TILE_ROWS..height.min((tile_row + 1) * TILE_ROWS) {
-                    self.color[row * width + left..row * width + right].fill(self.background);
-                    if with_depth {
-                        self.depth[row * width + left..row * width + right].fill(FARTHEST);
-                    }
+        for (tile_row, tiles) in self.stale.chunks(self.tiles_across().max(1)).enumerate() {
+            let mut left = 0;
+            for run in tiles.chunk_by(bool::eq) {
+                let length = (run.len() * TILE_WIDTH).min(self.width as usize - left);
+                for row in self.row_starts(tile_row).filter(|_| run[0]) {
+                    self.color[row + left..][..length].copy_from_slice(&self.blank_row[..length]);
                 }
+                left += length;
             }
         }
+        self.stale.clear();
+        self.stale_count = 0;
     }
 
     pub fn rect(&self) -> Rect {

@@ -1,7 +1,9 @@
 //! Pictures in memory.
 
+pub mod budget;
 pub mod canvas;
 pub mod color;
+mod sampling;
 pub mod texture;
 
 /// One pixel. Its bytes in memory are red, green, blue and alpha, as a canvas wants them.

@@ -1,10 +1,13 @@
 //! An image prepared for sampling at any point and any size.
 
+use super::Image;
 use super::color::{self, Color};
-use super::{Image, Pixel};
+use super::sampling::{Images, blend};
+use crate::math::lanes::{Vec3x4, angle};
 use crate::math::noise;
 use glam::{DVec3, Vec2, Vec3};
 use std::rc::Rc;
+use wide::{f32x4, i32x4, u32x4};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Filter {
@@ -69,81 +72,63 @@ impl Texture {
         &self.levels[0]
     }
 
-    pub fn mean_alpha(&self) -> f32 {
-        color::from_pixel(self.levels[self.levels.len() - 1].pixels[0]).w
+    /// Red, green, blue and alpha at `uv`, for pixels whose neighbours across and down are `steps` away in texture
+    /// coordinates.
+    #[inline(never)]
+    pub fn sample_four(&self, sampler: Sampler, uv: [f32x4; 2], steps: &[[f32x4; 2]; 2]) -> [f32x4; 4] {
+        let (image, whole) = (self.image(), Images::new([self.image(); 4], sampler.clamp));
+        let squared = |[u, v]: [f32x4; 2]| {
+            let [x, y] = [u * image.width as f32, v * image.height as f32];
+            x * x + y * y
+        };
+        let over_one = |texels: f32x4| {
+            (texels.to_bits().cast_signed() - f32x4::ONE.to_bits().cast_signed())
+                & bytemuck::cast::<_, i32x4>(texels.simd_gt(1.0))
+        };
+        // A float's bits are close to its logarithm, which is all that choosing a level needs. It is in 256ths.
+        let level = (over_one(squared(steps[0])).max(over_one(squared(steps[1]))) >> 16_u32).cast_unsigned();
+        let pixels = match sampler.filter {
+            Filter::Nearest => whole.nearest(uv),
+            Filter::Mipmap if level != u32x4::ZERO => {
+                let at = |levels: u32x4| {
+                    let of = |lane: usize| &*self.levels[(levels.as_array()[lane] as usize).min(self.levels.len() - 1)];
+                    Images::new([of(0), of(1), of(2), of(3)], sampler.clamp).bilinear(uv)
+                };
+                blend(at(level >> 8_u32), at((level >> 8_u32) + 1), level & u32x4::splat(255))
+            }
+            _ => whole.bilinear(uv),
+        };
+        let channel = |shift: u32| f32x4::from_i32x4((pixels >> shift & u32x4::splat(255)).cast_signed()) / 255.0;
+        [channel(0), channel(8), channel(16), channel(24)]
     }
 
-    /// The colour at `uv`, for a pixel whose neighbours across and down are `steps` away in texture coordinates.
-    #[inline]
+    /// The same for one point.
     pub fn sample(&self, sampler: Sampler, uv: Vec2, steps: [Vec2; 2]) -> Color {
-        let image = self.image();
-        let size = Vec2::new(image.width as f32, image.height as f32);
-        let texels_squared = (steps[0] * size).length_squared().max((steps[1] * size).length_squared());
-        color::from_pixel(match sampler.filter {
-            Filter::Nearest => {
-                let [x, y] = to_texels(image, uv, sampler.clamp);
-                image.pixels[((y >> 8).min(image.height - 1) * image.width + (x >> 8).min(image.width - 1)) as usize]
-            }
-            Filter::Mipmap if texels_squared > 1.0 => {
-                // A float's bits are close to its logarithm, which is all that choosing a level needs.
-                let level = (texels_squared.to_bits() - 1_f32.to_bits()) >> 16;
-                let at =
-                    |level: u32| bilinear(&self.levels[(level as usize).min(self.levels.len() - 1)], uv, sampler.clamp);
-                color::blend(at(level >> 8), at((level >> 8) + 1), level & 255)
-            }
-            _ => bilinear(image, uv, sampler.clamp),
-        })
+        let splat = |pair: Vec2| pair.to_array().map(f32x4::splat);
+        Color::from_array(self.sample_four(sampler, splat(uv), &steps.map(splat)).map(|channel| channel.as_array()[0]))
     }
 
-    /// The colour of a panorama in a direction.
-    pub fn toward(&self, direction: Vec3) -> Color {
+    /// The colour of a panorama in four directions.
+    pub fn toward(&self, Vec3x4 { x, y, z }: Vec3x4) -> Vec3x4 {
         use std::f32::consts::{PI, TAU};
-        let u = 0.5 + libm::atan2f(direction.x, -direction.z) / TAU;
-        let v = 0.5 + libm::asinf(direction.y.clamp(-1.0, 1.0)) / PI;
-        let pole = 0.5 / self.image().height as f32;
-        self.sample(Sampler::default(), Vec2::new(u, v.clamp(pole, 1.0 - pole)), [Vec2::ZERO; 2])
+        let (u, v) = (angle(x, -z) / TAU + 0.5, angle(y, (x * x + z * z).sqrt()) / PI + 0.5);
+        let pole = f32x4::splat(0.5 / self.image().height as f32);
+        let uv = [u, v.simd_gt(pole).select(v, pole).fast_min(1.0 - pole)];
+        let [x, y, z, _] = self.sample_four(Sampler::default(), uv, &Default::default());
+        Vec3x4 { x, y, z }
     }
-}
-
-/// The place in the image, in 256ths of a pixel from its top left.
-#[inline(always)]
-fn to_texels(image: &Image, uv: Vec2, clamp: bool) -> [u32; 2] {
-    let inside = |t: f32| if clamp { t.clamp(0.0, 1.0) } else { t - t.floor() };
-    // A float of 2²³ or more has no bits left for a fraction, so its low bits are the whole number.
-    let fixed = |t: f32, size: u32| {
-        ((t * (256 * size).cast_signed() as f32 + 8_388_608.0).to_bits() & 0x3f_ffff).min(256 * size)
-    };
-    [fixed(inside(uv.x), image.width), fixed(1.0 - inside(uv.y), image.height)]
-}
-
-#[inline(always)]
-fn bilinear(image: &Image, uv: Vec2, clamp: bool) -> Pixel {
-    let [x, y] = to_texels(image, uv, clamp);
-    // The pixels whose centres are on either side, and how far it is from the first to the second.
-    let neighbours = |at: u32, size: u32| {
-        let next = (at + 128) >> 8;
-        let (before, after) = if clamp { (0, size - 1) } else { (size - 1, 0) };
-        (if next == 0 { before } else { next - 1 }, if next == size { after } else { next }, (at + 128) & 255)
-    };
-    let ((left, right, across), (top, bottom, down)) = (neighbours(x, image.width), neighbours(y, image.height));
-    let row = |y: u32| {
-        color::blend(
-            image.pixels[(y * image.width + left) as usize],
-            image.pixels[(y * image.width + right) as usize],
-            across,
-        )
-    };
-    color::blend(row(top), row(bottom), down)
 }
 
 fn halved(image: &Image) -> Image {
-    let (width, height) = (image.width.div_ceil(2), image.height.div_ceil(2));
-    let mut pixels = Vec::with_capacity((width * height) as usize);
+    let (width, height, whole) = (image.width.div_ceil(2), image.height.div_ceil(2), Images::new([image; 4], true));
+    let mut pixels = Vec::with_capacity((width * height) as usize + 3);
     for y in 0..height {
-        for x in 0..width {
-            let uv = Vec2::new((x as f32 + 0.5) / width as f32, 1.0 - (y as f32 + 0.5) / height as f32);
-            pixels.push(bilinear(image, uv, true));
+        let v = f32x4::splat(1.0 - (y as f32 + 0.5) / height as f32);
+        for x in (0..width).step_by(4) {
+            let u = (f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + x as f32) / width as f32;
+            pixels.extend(whole.bilinear([u, v]).to_array());
         }
+        pixels.truncate(((y + 1) * width) as usize);
     }
     Image { width, height, pixels }
 }

@@ -50,7 +50,7 @@ pub fn draw(renderer: &mut Renderer, scene: &Scene, settings: &Inspection) {
 
 /// Grey from dark at the farthest of `depths` to white at the nearest.
 fn shades_of(depths: &[f32]) -> impl Fn(f32) -> Pixel + use<> {
-    let drawn = depths.iter().filter(|depth| depth.is_finite());
+    let drawn = depths.iter().filter(|depth| **depth > FARTHEST);
     let (far, near) = drawn.fold((f32::MAX, f32::MIN), |(far, near), depth| (far.min(*depth), near.max(*depth)));
     move |depth| {
         let level = if depth > FARTHEST { 255.0 - 215.0 * (near - depth) / (near - far).max(1e-30) } else { 0.0 } as u8;
@@ -69,7 +69,7 @@ fn each_fragment(layer: &Layer, renderer: &mut Renderer, visit: &mut dyn FnMut(&
 
 /// x, y and z in the world as red, green and blue, with -1 as 0 and 1 as 255.
 fn normals(layer: &Layer, renderer: &mut Renderer) {
-    renderer.rasterizer.start_layer(layer);
+    renderer.rasterizer.start_layer(layer, &mut renderer.canvas.budget);
     let mut nearest = vec![(FARTHEST, 0); renderer.canvas.color.len()];
     each_fragment(layer, renderer, &mut |fragment| {
         let normal = fragment.points.normal.lane(fragment.lane);
@@ -87,7 +87,7 @@ fn normals(layer: &Layer, renderer: &mut Renderer) {
 }
 
 fn overdraw(layer: &Layer, renderer: &mut Renderer) {
-    renderer.rasterizer.start_layer(layer);
+    renderer.rasterizer.start_layer(layer, &mut renderer.canvas.budget);
     let mut counts = vec![0_u8; renderer.canvas.color.len()];
     each_fragment(layer, renderer, &mut |fragment| {
         counts[fragment.offset as usize] = counts[fragment.offset as usize].saturating_add(1)
@@ -100,7 +100,7 @@ fn overdraw(layer: &Layer, renderer: &mut Renderer) {
 
 /// The first light's finest buffer, if the layer has one.
 fn shadow_buffer(layer: &Layer, renderer: &mut Renderer) -> bool {
-    renderer.rasterizer.start_layer(layer);
+    renderer.rasterizer.start_layer(layer, &mut renderer.canvas.budget);
     let Some(map) = renderer.rasterizer.shadows.of_light.iter().flatten().next() else { return false };
     let (canvas, shade) = (&mut renderer.canvas, shades_of(&map.depth));
     canvas.freshen(canvas.rect());
@@ -117,7 +117,7 @@ pub fn without_z_buffer(layer: &Layer, renderer: &mut Renderer) {
     let Renderer { canvas, rasterizer, painter, .. } = renderer;
     let whole = canvas.rect();
     canvas.freshen(whole);
-    rasterizer.start_layer(layer);
+    rasterizer.start_layer(layer, &mut canvas.budget);
     // Fragments come in no set order, so each sample remembers which triangle last took it.
     let mut taken_by = vec![(0, 0); canvas.color.len()];
     let mut arrived = Vec::new();

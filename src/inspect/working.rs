@@ -82,7 +82,7 @@ pub fn working(
     if is_textured && material.texture.as_ref().is_some_and(|mapping| mapping.replace) {
         (ambient, emission, color, lights) = (Vec3::splat(255.0), Vec3::ZERO, Vec3::ONE, Vec::new());
     }
-    let (texel, alpha) = surface.texels(points);
+    let (texel, alpha) = surface.texels(points.uv, &points.uv_steps);
     let (texel, alpha) = if is_textured { (texel.lane(lane), alpha.as_array()[lane]) } else { (Vec3::ONE, 1.0) };
     let body_scale = color * texel * (alpha * placed.opacity() * (1.0 - material.reflect));
     let (normal, to_eye) = (points.normal.lane(lane), points.to_eye.lane(lane));

@@ -138,6 +138,21 @@ pub fn whole(value: f32x4) -> u32x4 {
     (value + 8_388_608.0).to_bits() & u32x4::splat(0xffff)
 }
 
+/// The angle from the x axis to (x, y), as `atan2` gives it, to within 0.00002 radians.
+#[inline(always)]
+pub fn angle(y: f32x4, x: f32x4) -> f32x4 {
+    use std::f32::consts::{FRAC_PI_2, PI};
+    // A polynomial serves for the first eighth of the circle, and the rest are its mirror images.
+    let is_steep = y.abs().simd_gt(x.abs());
+    let slope = is_steep.select(x, y).abs() / (is_steep.select(y, x).abs() + 1e-30);
+    let square = slope * slope;
+    let eighth = ((((square * 0.020_835_1 - 0.085_133) * square + 0.180_141) * square - 0.330_299_5) * square
+        + 0.999_866)
+        * slope;
+    let quarter = is_steep.select(FRAC_PI_2 - eighth, eighth);
+    x.simd_lt(f32x4::ZERO).select(PI - quarter, quarter) | (y & f32x4::splat(-0.0))
+}
+
 /// Makes sure that a value is worked out here, once. Browsers' compilers move arithmetic down to where it is used,
 /// even into a loop, but they cannot move it past a write to memory.
 #[inline(always)]

@@ -64,6 +64,10 @@ impl Rect {
         Self { left: self.left * by, top: self.top * by, right: self.right * by, bottom: self.bottom * by }
     }
 
+    pub fn area(self) -> usize {
+        if self.is_empty() { 0 } else { (self.right - self.left) as usize * (self.bottom - self.top) as usize }
+    }
+
     pub fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom
     }

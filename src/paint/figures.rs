@@ -11,8 +11,10 @@ use crate::geometry::polygon::ring_normal;
 use crate::image::Pixel;
 use crate::image::color::{self, Color};
 use crate::image::texture::{Filter, Sampler, Texture};
+use crate::math::lanes::Vec3x4;
 use crate::scene::{Drawing, Figure, Projection, clip_polygon};
 use glam::{DVec2, DVec3, IVec2, dvec2, dvec3};
+use wide::f32x4;
 
 impl Brush<'_> {
     pub fn drawing(&mut self, drawing: &Drawing) {
@@ -167,17 +169,28 @@ impl Brush<'_> {
     fn image(&mut self, texture: &Texture, filter: Filter) {
         let (Some(to_plane), Some(depth)) = (self.projection.screen_to_plane(), self.plane()) else { return };
         self.add_ring(&[DVec3::ZERO, DVec3::X, dvec3(1.0, 1.0, 0.0), DVec3::Y]);
+        // For four pixels in a row.
         let uv = |x: i32, y: i32| {
-            let point = to_plane * dvec3(f64::from(x) + 0.5, f64::from(y) + 0.5, 1.0);
-            (point.truncate() / point.z).as_vec2()
+            let first = to_plane * dvec3(f64::from(x) + 0.5, f64::from(y) + 0.5, 1.0);
+            let points = Vec3x4::splat(first.as_vec3())
+                + Vec3x4::splat(to_plane.x_axis.as_vec3()) * f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+            [points.x / points.z, points.y / points.z]
         };
         let scissor = self.pen.scissor;
         self.filler.fill(scissor.top..scissor.bottom, Rule::EvenOdd, &mut |y, left, right| {
-            for x in left.max(scissor.left)..right.min(scissor.right) {
-                let here = uv(x, y);
-                let texel =
-                    texture.sample(Sampler { filter, clamp: true }, here, [uv(x + 1, y) - here, uv(x, y + 1) - here]);
-                self.pen.dab(x, y, depth.at(x, y), if texture.has_alpha { texel } else { texel.with_w(1.0) });
+            let right = right.min(scissor.right);
+            // Fours start at the same columns whatever the scissor, so that a part of the picture equals the whole.
+            let left = left.max(scissor.left);
+            for first in (left & !3..right).step_by(4) {
+                let (here, across, below) = (uv(first, y), uv(first + 1, y), uv(first, y + 1));
+                let steps = [across, below].map(|[u, v]| [u - here[0], v - here[1]]);
+                let texels = f32x4::transpose(texture.sample_four(Sampler { filter, clamp: true }, here, &steps));
+                for (x, texel) in (first..right)
+                    .zip(texels.map(|texel| Color::from_array(texel.to_array())))
+                    .filter(|(x, _)| *x >= left)
+                {
+                    self.pen.dab(x, y, depth.at(x, y), if texture.has_alpha { texel } else { texel.with_w(1.0) });
+                }
             }
         });
     }
@@ -208,6 +221,7 @@ impl Region for Spill<'_, '_> {
     }
 
     fn fill(&mut self, y: i32, left: i32, right: i32, _: usize) {
+        self.pen.canvas.budget.spend(32 + 8 * (right - left) as usize);
         for offset in self.pen.canvas.offset(left, y)..self.pen.canvas.offset(right, y) {
             self.pen.stamps.mark(offset);
             self.pen.mix(offset);

@@ -43,7 +43,9 @@ impl Painter {
     /// Without `records_depth`, the paint hides nothing that comes later.
     pub fn paint_with(&mut self, layer: &Layer, order: usize, canvas: &mut Canvas, records_depth: bool) {
         let (scene, item) = (layer.scene, &layer.items[order]);
-        if matches!(item.shape, Shape::Instance(instance) if instance.shading != Shading::Wireframe) {
+        if matches!(item.shape, Shape::Instance(instance) if instance.shading != Shading::Wireframe)
+            || !canvas.budget.start(item.span)
+        {
             return;
         }
         let scissor = item.scissor.scaled(scene.antialias).intersect(canvas.rect());

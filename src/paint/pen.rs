@@ -126,6 +126,7 @@ impl<'a> Pen<'a> {
     /// For shapes that visit each sample once and vary their colour. What is not opaque hides nothing.
     pub fn dab(&mut self, x: i32, y: i32, depth: f32, color: Color) {
         let offset = self.canvas.offset(x, y);
+        self.canvas.budget.spend(16);
         if depth >= self.canvas.depth[offset] {
             self.lay(offset, color, color::to_pixel(color));
             if color.w >= 1.0 && !self.xor {
@@ -159,13 +160,14 @@ impl<'a> Pen<'a> {
         }
         let samples = self.canvas.offset(left, y)..self.canvas.offset(right, y);
         if self.replaces && depth.plane.x == 0.0 {
+            self.canvas.budget.spend(samples.len() / 2);
             // The usual case, written with no branch so that the compiler does it four samples at a time.
             let (depth, pixel) = (depth.at(left, y), self.pixel);
             let recorded = self.recorded(depth);
             for (color, nearest) in self.canvas.color[samples.clone()].iter_mut().zip(&mut self.canvas.depth[samples]) {
                 (*color, *nearest) = if depth >= *nearest { (pixel, recorded) } else { (*color, *nearest) };
             }
-        } else {
+        } else if self.canvas.budget.spend(3 * samples.len()) {
             (left..).zip(samples).for_each(|(x, offset)| self.paint(offset, depth.at(x, y)));
         }
     }

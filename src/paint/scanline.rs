@@ -1,6 +1,7 @@
 //! Scanline polygon fill with an active edge table. Each row's centre line crosses some edges, and the stretches
 //! between crossings are alternately inside and outside.
 
+use crate::image::budget::Budget;
 use glam::DVec2;
 use std::ops::Range;
 
@@ -57,6 +58,18 @@ impl Filler {
         if first_row < end_row {
             self.starts.push(keyed(first_row, self.edges.len()));
             self.edges.push(Edge { top, x_per_y: (bottom.x - top.x) / (bottom.y - top.y), end_row, winding });
+        }
+    }
+
+    /// Forgets the edges if the budget does not stretch to crossing them with these rows.
+    pub fn afford(&mut self, rows: Range<i32>, budget: &mut Budget) {
+        let crossings = |key: &u64| {
+            (self.edges[unkeyed(*key).1].end_row.clamp(rows.start, rows.end)
+                - unkeyed(*key).0.clamp(rows.start, rows.end))
+            .max(0) as usize
+        };
+        if !self.starts.iter().all(|key| budget.spend(16 * (1 + crossings(key)))) {
+            self.starts.clear();
         }
     }
 

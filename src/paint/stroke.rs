@@ -93,7 +93,7 @@ impl Brush<'_> {
         let (mut piece, mut is_drawing, mut left) = (vec![run[0]], true, dash - ends);
         for pair in run.windows(2) {
             let (length, mut done) = (pair[0].truncate().distance(pair[1].truncate()), 0.0);
-            while length - done > left {
+            while length - done > left && !self.pen.canvas.budget.is_spent() {
                 done += left;
                 piece.push(pair[0].lerp(pair[1], done / length));
                 if is_drawing {
@@ -115,6 +115,10 @@ impl Brush<'_> {
         let direction = |pair: &[DVec3]| (pair[1] - pair[0]).truncate().try_normalize();
         let mut before = if closed { points.windows(2).rev().find_map(direction) } else { None };
         for (at, pair) in points.windows(2).enumerate() {
+            let length = (pixel_at(pair[1]) - pixel_at(pair[0])).abs().max_element();
+            if !self.pen.canvas.budget.spend(24 + 2 * length as usize) {
+                return;
+            }
             let depth = nib.plane.unwrap_or_else(|| Depth::along(pair[0], pair[1]));
             let Some(half_width) = nib.half_width else {
                 // Worked with y up, so that ties fall as they do in the course.
@@ -151,6 +155,7 @@ impl Brush<'_> {
     /// Fills the polygon that has been given to the filler.
     pub fn fill_edges(&mut self, depth: &Depth) {
         let rows = self.pen.scissor.top..self.pen.scissor.bottom;
+        self.filler.afford(rows.clone(), &mut self.pen.canvas.budget);
         self.filler.fill(rows, Rule::EvenOdd, &mut |row, left, right| self.pen.span(row, left, right, depth));
     }
 }

@@ -73,6 +73,7 @@ impl Brush<'_> {
     fn fill_smoothly(&mut self, depth: f32) {
         let (pen, [across, down]) = (&mut self.pen, FINE);
         let scissor = pen.scissor;
+        self.filler.afford(scissor.top * down..scissor.bottom * down, &mut pen.canvas.budget);
         // How many fine cells of each sample in the current row are covered, and which samples have any.
         let mut covered = vec![0; scissor.right as usize + 1];
         let (mut row, mut touched) = (0, 0..0);

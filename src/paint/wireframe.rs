@@ -12,6 +12,9 @@ impl Brush<'_> {
         self.pen.dip(color, false);
         let (nib, mesh) = (self.nib(&Stroke::thin(color), None), &placed.mesh.mesh);
         let eye = Row::splat(self.projection.eye() * if placed.instance.mirrored { -1.0 } else { 1.0 });
+        if !self.pen.canvas.budget.spend(8 * mesh.triangles.len()) {
+            return;
+        }
         // `None` for a vertex out of view, whose edges need clipping.
         let on_screen = mesh.positions.iter().map(|position| {
             let position = position.as_dvec3();

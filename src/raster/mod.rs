@@ -3,32 +3,43 @@
 //! A mesh goes through these stages a cluster at a time, with four vertices, triangles or pixels in each SIMD step:
 //!
 //! ```text
-//!                                        ┌→ tiny  (four triangles at once) ┐
-//! cull → transform → set up triangles →  ┤                                 ├→ depth test → shade
-//!                                        └→ clip → spans (four pixels)     ┘
+//!                          ┌→ tiny (four triangles at once) → samples ┐
+//! cull → transform → sift ─┤                                          ├→ shade
+//!                          └→ large → clip → rows → sweep → planes    ┘
 //! ```
 //!
 //! [`reference`] does the same job one pixel at a time, and is the place to start reading.
 
+mod batch;
 mod clip;
+mod general;
+mod large;
 mod pipeline;
+mod planes;
 pub mod reference;
+mod rows;
+mod samples;
 mod setup;
 mod shaders;
+mod shadow_map;
 mod shadows;
-mod spans;
+mod sift;
+mod sweep;
 mod tiny;
 mod translucent;
+mod veil;
 
 pub use shaders::Fragment;
 pub use shadows::ShadowMaps;
 
+use crate::image::budget::Budget;
 use crate::image::canvas::Canvas;
 use crate::math::Rect;
 use crate::scene::{Layer, Placed, Projection, Shading};
 use crate::shade::{Lighting, Unshadowed, Visibility};
+use general::GeneralShader;
 use pipeline::{Pass, Scratch};
-use shaders::{FlatShader, GeneralShader, SmoothShader};
+use shaders::{FlatShader, SmoothShader};
 
 /// Keeps its working memory from frame to frame.
 #[derive(Default)]
@@ -44,13 +55,15 @@ pub enum Output<'a> {
     Canvas,
     /// Each sample within the rectangle that passes the depth test, with nothing written to the canvas.
     Fragments(Rect, &'a mut dyn FnMut(&Fragment)),
+    /// The same samples, with only their depth and alpha worked out.
+    Veil(&'a mut veil::Veil),
 }
 
 impl Rasterizer {
     /// Must come before anything in the layer is drawn. The layer's camera is in samples, not pixels.
-    pub fn start_layer(&mut self, layer: &Layer) {
+    pub fn start_layer(&mut self, layer: &Layer, budget: &mut Budget) {
         self.lighting.forget();
-        self.shadows.build(layer, &mut self.scratch);
+        self.shadows.build(layer, &mut self.scratch, budget);
     }
 
     pub fn draw_opaque(&mut self, layer: &Layer, canvas: &mut Canvas) {
@@ -76,12 +89,17 @@ impl Rasterizer {
 
     pub fn draw(&mut self, layer: &Layer, placed: Placed, canvas: &mut Canvas, mut output: Output) {
         let (scene, material) = (layer.scene, placed.material);
+        if !canvas.budget.start(placed.item.span) {
+            return;
+        }
         let mut scissor = placed.item.scissor.scaled(scene.antialias).intersect(canvas.rect());
         if let Output::Fragments(rect, _) = output {
             scissor = scissor.intersect(rect);
         }
         let projection = Projection::new(layer.camera, &placed.item.model, placed.order);
         let Some(mut pass) = Pass::new(placed.mesh, &projection, scissor, canvas, &mut self.scratch) else { return };
+        pass.canvas.budget.spend(8 * scene.lights.len());
+        pass.lights = scene.lights.len();
         self.lighting.prepare(layer, &placed);
         let is_plain = matches!(output, Output::Canvas)
             && !(scene.shadows || projection.has_perspective || scene.lights.iter().any(|light| light.is_point))

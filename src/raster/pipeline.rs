@@ -1,15 +1,22 @@
 //! Takes one mesh through the stages, a cluster at a time.
 
+use super::batch::Batch;
+use super::samples::{AT_ONCE, Samples};
 use super::setup::{GUARD_BAND, OUT_OF_BOUNDS, Setup};
 use super::shaders::Shader;
-use super::tiny::{self, Queue};
-use crate::geometry::clusters::{Ball, Cluster, ClusteredMesh, MAX_TRIANGLES, MAX_VERTICES};
+use super::sift::{Cells, Sifted, WILD, cells_of};
+use super::tiny::Queue;
+use crate::geometry::clusters::{Ball, Cluster, ClusteredMesh, FourTriangles, MAX_VERTICES};
 use crate::image::canvas::Canvas;
 use crate::math::Rect;
-use crate::math::lanes::{Row, Vec3x4, set_lanes, settled};
+use crate::math::lanes::{Row, Vec3x4, settled};
 use crate::scene::Projection;
+use crate::shade::to_pixels;
 use glam::Vec4;
 use wide::{f32x4, u32x4};
+
+/// A triangle's three places among its cluster's vertices, and then its own place in the cluster.
+pub type Corners = [u8; 4];
 
 /// The most groups of four values that a shader hands from vertices to pixels.
 pub const MAX_VARYINGS: usize = 3;
@@ -21,25 +28,36 @@ pub struct Vertex {
     pub varyings: [f32x4; MAX_VARYINGS],
 }
 
-/// The vertices of the cluster being drawn.
+/// Any byte is an index into a list this long, so none needs checking.
+pub const PLACES: usize = 256;
+
+/// The vertices of the cluster being drawn, and its triangles' colours if each has just one.
+#[derive(bytemuck::Zeroable)]
 pub struct Vertices {
-    pub screen: [f32x4; MAX_VERTICES],
-    pub varyings: [[f32x4; MAX_VERTICES]; MAX_VARYINGS],
+    pub cells: [u32; PLACES],
+    pub screen: [f32x4; PLACES],
+    pub varyings: [[f32x4; PLACES]; MAX_VARYINGS],
+    pub face_colors: [u32; PLACES],
 }
 
 pub struct Scratch {
     pub vertices: Box<Vertices>,
+    pub facing: Box<[[u8; 2]; PLACES]>,
+    pub sifted: Box<Sifted>,
     pub queue: Box<Queue>,
-    pub batch: Box<super::spans::Batch>,
+    pub samples: Box<Samples>,
+    pub batch: Batch,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        let unset = [f32x4::ZERO; MAX_VERTICES];
         Self {
-            vertices: Box::new(Vertices { screen: unset, varyings: [unset; MAX_VARYINGS] }),
-            queue: bytemuck::zeroed_box(),
-            batch: bytemuck::zeroed_box(),
+            vertices: bytemuck::zeroed_box(),
+            facing: bytemuck::zeroed_box(),
+            sifted: bytemuck::zeroed_box(),
+            queue: Queue::new(),
+            samples: bytemuck::zeroed_box(),
+            batch: Batch::default(),
         }
     }
 }
@@ -55,12 +73,14 @@ pub struct Pass<'a> {
     cutting_count: usize,
     /// The first of the current cluster's triangles, counted in fours.
     pub first_four: usize,
+    /// How many light each sample, for the budget.
+    pub lights: usize,
 }
 
 /// Reads one corner of each of four triangles, and turns them from one vertex to a register to one component to a register.
 #[inline(always)]
-pub fn gather(from: &[f32x4; MAX_VERTICES], triangles: &[[u8; 4]; 4], corner: usize) -> [f32x4; 4] {
-    let of = |lane: usize| from[usize::from(triangles[lane][corner]) % MAX_VERTICES];
+pub fn gather(from: &[f32x4; PLACES], triangles: &[Corners; 4], corner: usize) -> [f32x4; 4] {
+    let of = |lane: usize| from[usize::from(triangles[lane][corner])];
     f32x4::transpose([of(0), of(1), of(2), of(3)])
 }
 
@@ -85,6 +105,7 @@ impl<'a> Pass<'a> {
                 return None;
             }
         }
+        scratch.batch.fit(canvas.width, canvas.height);
         (!scissor.is_empty()).then_some(Self {
             mesh,
             projection,
@@ -94,6 +115,7 @@ impl<'a> Pass<'a> {
             cutting,
             cutting_count,
             first_four: 0,
+            lights: 0,
         })
     }
 
@@ -103,13 +125,19 @@ impl<'a> Pass<'a> {
         let eye = if reversed { -self.projection.eye() } else { self.projection.eye() };
         let Projection { x, y, depth, w, near, .. } = *self.projection;
         let rows = [Row::splat(x), Row::splat(y), Row::splat(depth), Row::splat(w), Row::splat(near)];
-        let view = (eye.as_vec4(), Row::splat(eye), tiny::Bounds::new(self.scissor, self.canvas.width));
+        let view = (eye.as_vec4(), Row::splat(eye), Cells::of_rect(self.scissor));
         let (rough_eye, eye, scissor) = settled(&view);
         for cluster in &self.mesh.clusters {
             if self.may_show(cluster, *rough_eye) {
+                if !self.canvas.budget.spend(4 * cluster.triangles.len() * (4 + self.lights)) {
+                    break;
+                }
                 self.transform(cluster, &rows, shader);
                 self.draw_triangles(cluster, eye, scissor, reversed, shader);
             }
+        }
+        if self.scratch.batch.count > 0 {
+            self.light_batch(shader);
         }
     }
 
@@ -129,126 +157,103 @@ impl<'a> Pass<'a> {
         shader: &S,
     ) {
         let out = &mut *self.scratch.vertices;
-        // The least x and y, and the least of their negatives.
-        let mut least = [f32x4::splat(OUT_OF_BOUNDS); 4];
-        for (four, at) in cluster.vertices.clone().zip((0..MAX_VERTICES).step_by(4)) {
-            let vertices = &self.mesh.vertices[four];
-            let position = vertices.positions;
+        let (mut around, has_perspective, may_be_near) =
+            (Cells::NONE, self.projection.has_perspective, self.cutting_count > 0);
+        let (first, fours) = (cluster.vertices.start, &self.mesh.vertices[cluster.vertices.clone()]);
+        for (four, vertices) in fours.iter().enumerate() {
+            let (position, at) = (vertices.positions, 4 * four % MAX_VERTICES);
             let mut screen = Vec3x4 { x: x.at(position), y: y.at(position), z: depth.at(position) };
-            if self.projection.has_perspective {
+            if has_perspective {
                 screen = screen * (f32x4::ONE / w.at(position));
             }
-            let mut in_bounds = screen.x.abs().simd_lt(GUARD_BAND) & screen.y.abs().simd_lt(GUARD_BAND);
-            if self.cutting_count > 0 {
-                in_bounds &= near.at(position).simd_ge(f32x4::ZERO);
+            let mut cells = cells_of(screen.x, screen.y);
+            // A mesh that no plane of the view cuts is all on screen.
+            if may_be_near {
+                let in_bounds = screen.x.abs().simd_lt(GUARD_BAND)
+                    & screen.y.abs().simd_lt(GUARD_BAND)
+                    & near.at(position).simd_ge(f32x4::ZERO);
+                screen.x = in_bounds.select(screen.x, f32x4::splat(OUT_OF_BOUNDS));
+                cells = in_bounds.to_bits().select(cells, u32x4::splat(WILD));
             }
-            let marked = in_bounds.select(screen.x, f32x4::splat(OUT_OF_BOUNDS));
-            screen.y &= in_bounds;
-            least = [
-                least[0].fast_min(marked),
-                least[1].fast_min(screen.y),
-                least[2].fast_min(-marked),
-                least[3].fast_min(-screen.y),
-            ];
-            out.screen[at..at + 4].copy_from_slice(&f32x4::transpose([marked, screen.y, screen.z, screen.z]));
-            for (out, varying) in out.varyings.iter_mut().zip(shader.vertices(vertices, four)) {
+            around = around.with(cells);
+            out.cells[at..at + 4].copy_from_slice(cells.as_array());
+            out.screen[at..at + 4].copy_from_slice(&f32x4::transpose([screen.x, screen.y, screen.z, screen.z]));
+            for (out, varying) in out.varyings.iter_mut().zip(shader.vertices(vertices, first + four)) {
                 out[at..at + 4].copy_from_slice(&f32x4::transpose(varying));
             }
         }
         if self.canvas.has_stale_tiles() {
-            let [a, b, c, d] = f32x4::transpose(least);
-            let [left, top, right, bottom] = a.fast_min(b).fast_min(c.fast_min(d)).to_array().map(|edge| edge as i32);
-            let around = Rect { left: left - 1, top: top - 1, right: 1 - right, bottom: 1 - bottom };
-            self.canvas.freshen(if right > -2 * GUARD_BAND as i32 {
-                around.intersect(self.scissor)
-            } else {
-                self.scissor
-            });
+            self.canvas.freshen(around.rect().map_or(self.scissor, |around| around.intersect(self.scissor)));
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn draw_triangles<const N: usize, S: Shader<N>>(
         &mut self,
         cluster: &Cluster,
         eye: &Row,
-        scissor: &tiny::Bounds,
+        scissor: &Cells,
         reversed: bool,
         shader: &mut S,
     ) {
-        let order = if reversed { [0, 2, 1] } else { [0, 1, 2] };
         self.first_four = cluster.triangles.start;
-        // First the fours in which some triangle faces the eye, and then their colours, each in a loop of its own.
         let fours = &self.mesh.triangles[cluster.triangles.clone()];
-        let (mut showing, mut count) = ([(0, f32x4::ZERO, u32x4::ZERO); MAX_TRIANGLES / 4], 0);
-        for (at, four) in fours.iter().enumerate() {
-            let facing = four.facing(eye);
-            showing[count % showing.len()] = (at, facing, bytemuck::cast(four.corners));
-            count += usize::from(facing.to_bitmask() != 0);
+        self.sift(fours, eye, scissor, reversed);
+        if N == 0 && shader.writes_colors() {
+            self.color_faces(fours, shader);
         }
-        if N == 0 {
-            showing[..count]
-                .iter_mut()
-                .for_each(|(at, _, labels)| *labels = shader.face_colors(fours[*at].planes.linear));
+        if !self.scratch.sifted.large.items().is_empty() {
+            self.draw_large(reversed, shader);
         }
-        for (four, facing, labels) in
-            showing[..count].iter().map(|(at, facing, labels)| (&fours[*at], *facing, *labels))
-        {
-            let screen = &self.scratch.vertices.screen;
-            let corners = [
-                gather(screen, &four.corners, 0),
-                gather(screen, &four.corners, order[1]),
-                gather(screen, &four.corners, order[2]),
-            ];
-            let setup = Setup::new(&corners);
-            let (wild, small, large) = setup.classify(facing, scissor);
-            if (wild | small | large).to_bitmask() == 0 {
-                continue;
+        if !self.scratch.sifted.tiny.items().is_empty() {
+            // Waiting pixels passed the depth test first, so they must be painted first.
+            if self.scratch.batch.count > 0 {
+                self.light_batch(shader);
             }
-            if small.to_bitmask() != 0 {
-                self.scratch.queue.add::<N>(&setup, small, labels, scissor);
-                if self.scratch.queue.is_nearly_full() {
-                    self.drain_queue(order, shader);
-                }
-            }
-            if (wild | large).to_bitmask() != 0 {
-                self.draw_large(setup, [wild.to_bitmask(), large.to_bitmask()], &four.corners, labels, order, shader);
+            let count = if N == 0 { self.queue_tiny::<0>() } else { self.queue_tiny::<1>() };
+            self.canvas.budget.spend(2 * count);
+            for first in (0..count).step_by(AT_ONCE) {
+                self.draw_samples(first, (count - first).min(AT_ONCE), scissor, shader);
             }
         }
-        self.drain_queue(order, shader);
     }
 
     #[inline(never)]
-    fn draw_large<const N: usize, S: Shader<N>>(
-        &mut self,
-        setup: Setup,
-        [wild, large]: [u32; 2],
-        triangles: &[[u8; 4]; 4],
-        labels: u32x4,
-        order: [usize; 3],
-        shader: &mut S,
-    ) {
-        let depth = setup.depth_plane();
-        for lane in set_lanes(wild | large) {
-            let place = |corner: usize| usize::from(triangles[lane][order[corner] % 4]) % MAX_VERTICES;
-            let places = [place(0), place(1), place(2)];
-            let mut corners = [Vertex::default(); 3];
-            for (corner, place) in corners.iter_mut().zip(places) {
-                corner.screen = self.scratch.vertices.screen[place];
-                (0..N).for_each(|group| corner.varyings[group] = self.scratch.vertices.varyings[group][place]);
-            }
-            if large >> lane & 1 == 1 {
-                self.fill((&setup, &depth), lane, &corners, labels.as_array()[lane], shader);
-            } else {
-                let in_mesh = self.mesh.mesh.triangles[self.triangle_index(triangles[lane][3]) as usize];
-                let positions = self.mesh.mesh.corners(order.map(|corner| in_mesh[corner]));
-                for piece in super::clip::clip_triangle(corners, positions, self.projection) {
-                    let splat = |corner: Vertex| corner.screen.to_array().map(f32x4::splat);
-                    let setup = Setup::new(&piece.map(splat));
-                    self.fill((&setup, &setup.depth_plane()), 0, &piece, labels.as_array()[lane], shader);
-                }
-            }
+    fn color_faces<const N: usize, S: Shader<N>>(&mut self, fours: &[FourTriangles], shader: &S) {
+        let Scratch { sifted, vertices, batch, .. } = &mut *self.scratch;
+        let (showing, colors) = (sifted.fours.items(), vertices.face_colors.as_chunks_mut::<4>().0);
+        let batch = &mut batch.waiting[..showing.len()];
+        for (group, at) in batch.iter_mut().zip(showing) {
+            group.vector = shader.prepare(fours[usize::from(*at)].planes.linear);
         }
+        shader.light_all(batch);
+        for (group, at) in batch.iter().zip(showing) {
+            colors[usize::from(*at) % (PLACES / 4)] = to_pixels(group.vector).to_array();
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_up(&self, triangles: &[Corners; 4]) -> Setup {
+        let of = |corner: usize| gather(&self.scratch.vertices.screen, triangles, corner);
+        Setup::new([of(0), of(1), of(2)])
+    }
+
+    /// Returns the number of samples.
+    #[inline(never)]
+    fn queue_tiny<const N: usize>(&mut self) -> usize {
+        let mut count = 0;
+        for four in 0..self.scratch.sifted.tiny.items().len().div_ceil(4) {
+            let triangles = self.scratch.sifted.tiny.four(four);
+            let setup = self.set_up(triangles);
+            count = self.scratch.queue.add::<N>(four, &setup, *triangles, count);
+        }
+        count
+    }
+
+    /// Counts the shading of some samples. They have passed the depth test, so they are shaded even past the limit.
+    #[inline(always)]
+    pub fn spend_on_shading<const N: usize>(&mut self, samples: usize) {
+        self.canvas.budget.spend(samples.saturating_mul(if N == 1 { 1 + self.lights } else { 12 + 4 * self.lights }));
     }
 
     /// Where a triangle of the current cluster is in the mesh.

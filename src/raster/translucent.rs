@@ -4,6 +4,7 @@
 use super::{Fragment, Output, Rasterizer};
 use crate::image::canvas::Canvas;
 use crate::image::{Pixel, color};
+use crate::limits;
 use crate::math::Rect;
 use crate::scene::{Layer, Placed};
 use glam::Vec4;
@@ -32,7 +33,7 @@ impl Rasterizer {
         let solids: Vec<Placed> = layer.surfaces().filter(Placed::is_translucent).collect();
         let mut lists = std::mem::take(&mut self.translucent);
         let (mut top, mut rows) = (0, (BAND_SAMPLES / canvas.width).max(1) as i32);
-        while !solids.is_empty() && top < canvas.height as i32 {
+        while !solids.is_empty() && !canvas.budget.is_spent() && top < canvas.height as i32 {
             let band = Rect { top, bottom: top + rows, ..canvas.rect() }.intersect(canvas.rect());
             let samples = canvas.offset(0, band.top)..canvas.offset(0, band.bottom);
             lists.heads.clear();
@@ -41,8 +42,13 @@ impl Rasterizer {
             let fits = solids.iter().all(|placed| {
                 let mut add = |fragment: &Fragment| lists.add(fragment.offset as usize - samples.start, fragment);
                 self.draw(layer, *placed, canvas, Output::Fragments(band, &mut add));
+                // Only thousands of panes over every sample of one row leave no narrower band to try.
+                if lists.nodes.len() >= MOST_FRAGMENTS && rows == 1 {
+                    canvas.budget.spend(limits::DRAWING);
+                }
                 lists.nodes.len() < MOST_FRAGMENTS || rows == 1
             });
+            canvas.budget.spend(24 * lists.nodes.len());
             if fits {
                 lists.blend_onto(&mut canvas.color[samples]);
                 top = band.bottom;
@@ -56,7 +62,6 @@ impl Rasterizer {
 
 impl FragmentLists {
     fn add(&mut self, sample: usize, fragment: &Fragment) {
-        // Only thousands of panes over every sample of one row get this far.
         if self.nodes.len() < 2 * MOST_FRAGMENTS {
             let next = std::mem::replace(&mut self.heads[sample], self.nodes.len() as u32);
             self.nodes.push(Node {

@@ -50,6 +50,7 @@ impl Renderer {
             let camera = layer.camera.supersampled(samples);
             if index > 0 {
                 self.canvas.freshen(self.canvas.rect());
+                self.canvas.budget.spend(camera.viewport.intersect(self.canvas.rect()).area() / 4);
                 self.canvas.clear_depth(camera.viewport);
             }
             draw_layer(self, &Layer { camera: &camera, ..layer });
@@ -72,7 +73,7 @@ impl Renderer {
             #[cfg(feature = "full")]
             crate::trace::draw(layer, &mut self.canvas, wanted_samples(layer.scene));
         } else {
-            self.rasterizer.start_layer(layer);
+            self.rasterizer.start_layer(layer, &mut self.canvas.budget);
             self.rasterizer.draw_opaque(layer, &mut self.canvas);
         }
         for order in 0..layer.items.len() {

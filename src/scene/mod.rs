@@ -220,12 +220,6 @@ impl<'a> Placed<'a> {
         self.opacity() < 1.0 || self.material.texture.as_ref().is_some_and(|mapping| mapping.texture.has_alpha)
     }
 
-    /// The share of a light that gets through its surface, on average.
-    pub fn light_through(&self) -> f32 {
-        let alpha = self.material.texture.as_ref().map_or(1.0, |mapping| mapping.texture.mean_alpha());
-        (1.0 - self.opacity() * alpha) * (1.0 - self.material.reflect)
-    }
-
     /// The lowest and highest corner of a box around it in the world.
     pub fn world_box(&self) -> (DVec3, DVec3) {
         let (low, high, model) = (self.mesh.low.as_dvec3(), self.mesh.high.as_dvec3(), &self.item.model);

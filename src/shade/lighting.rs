@@ -11,6 +11,13 @@ use crate::scene::{Layer, Placed};
 use glam::Vec3;
 use wide::{f32x4, i32x4, u32x4};
 
+/// What the sum may assume. The compiler drops the rest from the innermost loop, and the bits stay the same.
+pub const GENERAL: u8 = 0;
+/// Every light is directional and unshadowed, and V is the same everywhere, as in all course scripts.
+const DISTANT: u8 = 1;
+/// Besides, the material is one of the course's and V is along z.
+const USUAL: u8 = 2;
+
 /// A light with a material's constants already multiplied in.
 #[derive(Clone, Copy)]
 struct Lamp {
@@ -34,6 +41,8 @@ pub struct Lighting {
     has_perspective: bool,
     shininess: u32,
     blinn: bool,
+    /// Whether the sum may assume [`USUAL`].
+    is_usual: bool,
     /// Below this N·L there is no highlight.
     highlight_from: f32x4,
     /// Below this R·V a highlight is too faint to see, and its powers would be slow subnormal numbers.
@@ -102,6 +111,11 @@ impl Lighting {
         (self.eye, self.has_perspective) = (Vec3x4::splat(eye), layer.camera.has_perspective());
         (self.shininess, self.blinn) = (material.shininess, material.blinn);
         self.highlight_from = f32x4::splat(if material.is_course { -2.0 } else { 0.0 });
+        self.is_usual = material.is_course
+            && !material.blinn
+            && material.shininess == 4
+            && material.emission == Vec3::ZERO
+            && eye == Vec3::Z;
         // (1 - x/n)^n is under e^-x.
         self.faintest = f32x4::splat((1.0 - 16.0 / material.shininess as f32).max(0.01));
     }
@@ -112,30 +126,35 @@ impl Lighting {
         if self.has_perspective { (self.eye - position).normalize() } else { self.eye }
     }
 
-    /// One light's part in the sum. Without `GENERAL`, every light is directional and unshadowed and V is the same
-    /// everywhere. That is so in course scripts, and the compiler then drops the rest from the innermost loop.
+    /// One light's part in the sum.
     #[inline(always)]
-    fn arrive<const GENERAL: bool>(
+    fn arrive<const CASE: u8>(
         &self,
         (index, lamp): (usize, &Lamp),
         [position, normal, to_eye]: [Vec3x4; 3],
         shadows: &dyn Visibility,
     ) -> Arrival {
         let (mut to_light, mut strength) = (lamp.vector, f32x4::ONE);
-        if let (true, Some(fading)) = (GENERAL, lamp.fading) {
+        if let (true, Some(fading)) = (CASE == GENERAL, lamp.fading) {
             let offset = lamp.vector - position;
             (to_light, strength) = (offset.normalize(), f32x4::ONE / (offset.dot(offset) * fading + 1.0));
         }
         let facing = normal.dot(to_light);
-        let alignment = if self.blinn {
+        let alignment = if CASE == USUAL {
+            (facing + facing) * normal.z - lamp.toward_eye
+        } else if self.blinn {
             normal.dot((to_light + to_eye).normalize())
         } else {
-            (facing + facing) * normal.dot(to_eye) - if GENERAL { to_light.dot(to_eye) } else { lamp.toward_eye }
+            (facing + facing) * normal.dot(to_eye)
+                - if CASE == GENERAL { to_light.dot(to_eye) } else { lamp.toward_eye }
         };
-        let shines = alignment.simd_gt(self.faintest) & facing.simd_gt(self.highlight_from);
-        let highlight = power(alignment & shines, self.shininess);
+        let mut shining = alignment & alignment.simd_gt(self.faintest);
+        if CASE != USUAL {
+            shining &= facing.simd_gt(self.highlight_from);
+        }
+        let highlight = power(shining, if CASE == USUAL { 4 } else { self.shininess });
         let (mut matte, mut glossy) = (f32x4::ZERO.fast_max(facing), highlight);
-        if GENERAL {
+        if CASE == GENERAL {
             strength *= shadows.share(index, position, normal, to_light);
             (matte, glossy) = (matte * strength, glossy * strength);
         }
@@ -152,15 +171,15 @@ impl Lighting {
 
     /// Each light's part in the sum, for showing the working.
     pub fn arrivals(&self, vectors: [Vec3x4; 3], shadows: &dyn Visibility) -> Vec<Arrival> {
-        self.lamps.iter().enumerate().map(|lamp| self.arrive::<true>(lamp, vectors, shadows)).collect()
+        self.lamps.iter().enumerate().map(|lamp| self.arrive::<GENERAL>(lamp, vectors, shadows)).collect()
     }
 
     /// The whole sum, given each point's position, N and V.
     #[inline(always)]
-    pub fn light<const GENERAL: bool>(&self, vectors: [Vec3x4; 3], shadows: &dyn Visibility) -> Lit {
+    pub fn light<const CASE: u8>(&self, vectors: [Vec3x4; 3], shadows: &dyn Visibility) -> Lit {
         let mut lit = Lit { body: self.ambient, gloss: self.emission };
         for lamp in self.lamps.iter().enumerate() {
-            let arrival = self.arrive::<GENERAL>(lamp, vectors, shadows);
+            let arrival = self.arrive::<CASE>(lamp, vectors, shadows);
             lit = Lit { body: lit.body + arrival.diffuse, gloss: lit.gloss + arrival.specular };
         }
         lit
@@ -169,20 +188,27 @@ impl Lighting {
     /// The sum when only the normal matters.
     #[inline(always)]
     pub fn by_normal(&self, normal: Vec3x4) -> Vec3x4 {
-        let lit = self.light::<false>([Vec3x4::default(), normal, self.eye], &Unshadowed);
+        let lit = self.light::<DISTANT>([Vec3x4::default(), normal, self.eye], &Unshadowed);
         lit.body + lit.gloss
     }
 
     /// Replaces each normal by its sum.
     #[inline(always)]
-    pub fn by_normals(&self, normals: &mut [Vec3x4]) {
+    pub fn by_normals<T>(&self, items: &mut [T], normal_of: impl Fn(&mut T) -> &mut Vec3x4) {
         match &self.lamps[..] {
-            // The same sum. Spelling out the course's usual case lets the compiler make a loop with no branches.
-            [lamp] if !self.blinn && self.shininess == 4 => normals.iter_mut().for_each(|normal| {
-                let arrival = self.arrive::<false>((0, lamp), [Vec3x4::default(), *normal, self.eye], &Unshadowed);
-                *normal = (self.ambient + arrival.diffuse) + (self.emission + arrival.specular);
-            }),
-            _ => normals.iter_mut().for_each(|normal| *normal = self.by_normal(*normal)),
+            [lamp] if self.is_usual => {
+                for item in items {
+                    let normal = normal_of(item);
+                    let arrival = self.arrive::<USUAL>((0, lamp), [Vec3x4::default(), *normal, self.eye], &Unshadowed);
+                    *normal = self.ambient + arrival.diffuse + arrival.specular;
+                }
+            }
+            _ => {
+                for item in items {
+                    let normal = normal_of(item);
+                    *normal = self.by_normal(*normal);
+                }
+            }
         }
     }
 }
@@ -206,11 +232,30 @@ fn power(base: f32x4, exponent: u32) -> f32x4 {
 /// Caps each channel at 255 and drops its fraction, as the course does.
 #[inline(always)]
 pub fn to_pixels(color: Vec3x4) -> u32x4 {
-    // Adding 2¹⁵ leaves the whole part in the float's second byte, and rounds 9.9999 up to the 10 that it meant.
-    // The sums are in the same order as their bits, which are quicker to compare.
-    let [lowest, highest] = [i32x4::splat(32768.0_f32.to_bits() as i32), i32x4::splat(33023.0_f32.to_bits() as i32)];
-    let byte = |channel: f32x4| {
-        (channel + 32768.0).to_bits().cast_signed().max(lowest).min(highest).cast_unsigned() & u32x4::splat(0xff00)
-    };
-    byte(color.x) >> 8_u32 | byte(color.y) | byte(color.z) << 8_u32 | u32x4::splat(0xff00_0000)
+    Packer::NEW.pack(color)
+}
+
+/// The constants of [`to_pixels`], for a loop to keep in registers.
+#[derive(Clone, Copy)]
+pub struct Packer([i32x4; 4]);
+
+impl Packer {
+    pub const NEW: Self = Self([
+        i32x4::splat(32768.0_f32.to_bits() as i32),
+        i32x4::splat(33023.0_f32.to_bits() as i32),
+        i32x4::splat(0xff00),
+        i32x4::splat(0xff << 24),
+    ]);
+
+    #[inline(always)]
+    pub fn pack(self, color: Vec3x4) -> u32x4 {
+        // Adding 2¹⁵ leaves the whole part in the float's second byte, and rounds 9.9999 up to the 10 that it meant.
+        // The sums are in the same order as their bits, which are quicker to compare.
+        let [lowest, highest, second_byte, opaque] = self.0;
+        let byte = |channel: f32x4| {
+            (channel + bytemuck::cast::<_, f32x4>(lowest)).to_bits().cast_signed().max(lowest).min(highest)
+                & second_byte
+        };
+        (byte(color.x) >> 8_u32 | byte(color.y) | byte(color.z) << 8_u32 | opaque).cast_unsigned()
+    }
 }

@@ -1,8 +1,7 @@
 //! A whole material: lighting, texture, opacity and reflection together.
 
-use super::lighting::{Lighting, Lit, Visibility};
-use crate::image::color::Color;
-use crate::math::lanes::{Vec3x4, set_lanes};
+use super::lighting::{GENERAL, Lighting, Lit, Visibility};
+use crate::math::lanes::Vec3x4;
 use crate::scene::{Placed, Scene};
 use glam::{Vec2, Vec3};
 use wide::f32x4;
@@ -50,15 +49,9 @@ impl Surface<'_> {
 
     /// The texture's colour and alpha at the points.
     #[inline(always)]
-    pub fn texels(&self, points: &SurfacePoints) -> (Vec3x4, f32x4) {
+    pub fn texels(&self, uv: [f32x4; 2], uv_steps: &[[f32x4; 2]; 2]) -> (Vec3x4, f32x4) {
         let Some(mapping) = &self.placed.material.texture else { return (Vec3x4::splat(Vec3::ONE), f32x4::ONE) };
-        let mut texels = [f32x4::ZERO; 4];
-        for lane in set_lanes(points.lanes) {
-            let pair = |[u, v]: [f32x4; 2]| Vec2::new(u.as_array()[lane], v.as_array()[lane]);
-            texels[lane] =
-                mapping.texture.sample(mapping.sampler, pair(points.uv), points.uv_steps.map(pair)).to_array().into();
-        }
-        let [x, y, z, alpha] = f32x4::transpose(texels);
+        let [x, y, z, alpha] = mapping.texture.sample_four(mapping.sampler, uv, uv_steps);
         (Vec3x4 { x, y, z }, if mapping.texture.has_alpha { alpha } else { f32x4::ONE })
     }
 
@@ -71,7 +64,7 @@ impl Surface<'_> {
     /// The lighting sum, with the mesh's own colour in it.
     #[inline(always)]
     pub fn light(&self, points: &SurfacePoints, shadows: &dyn Visibility) -> Lit {
-        let lit = self.lighting.light::<true>([points.position, points.normal, points.to_eye], shadows);
+        let lit = self.lighting.light::<GENERAL>([points.position, points.normal, points.to_eye], shadows);
         Lit { body: lit.body * points.color, ..lit }
     }
 
@@ -82,7 +75,7 @@ impl Surface<'_> {
         if material.texture.as_ref().is_some_and(|mapping| mapping.replace) {
             lit = Lit { body: Vec3x4::splat(Vec3::splat(255.0)), gloss: Vec3x4::default() };
         }
-        let (texel, alpha) = self.texels(points);
+        let (texel, alpha) = self.texels(points.uv, &points.uv_steps);
         let (cover, unreflected) = (alpha * self.placed.opacity(), 1.0 - material.reflect);
         // Clear glass keeps its highlights, but a hole cut by a texture's alpha has none.
         Shaded {
@@ -95,8 +88,12 @@ impl Surface<'_> {
 
 impl Scene {
     /// What a ray that hits nothing sees, from 0 to 255.
+    pub fn surroundings_of_four(&self, directions: Vec3x4) -> Vec3x4 {
+        let plain = || Vec3x4::splat(self.background.truncate());
+        self.environment.as_ref().map_or_else(plain, |panorama| panorama.toward(directions)) * f32x4::splat(255.0)
+    }
+
     pub fn surroundings(&self, direction: Vec3) -> Vec3 {
-        let color: Color = self.environment.as_ref().map_or(self.background, |panorama| panorama.toward(direction));
-        color.truncate() * 255.0
+        self.surroundings_of_four(Vec3x4::splat(direction)).lane(0)
     }
 }

@@ -161,10 +161,8 @@ impl<'a> Tracer<'a, '_> {
         if !bounce.was_reflected {
             return Radiance { color: Vec3x4::default(), behind: lanes & f32x4::ONE };
         }
-        let mut seen = [Vec3::ZERO; 4];
-        set_lanes(lanes.to_bitmask())
-            .for_each(|lane| seen[lane] = self.world.layer.scene.surroundings(rays.direction.lane(lane)));
-        Radiance { color: Vec3x4::from_lanes(seen), behind: f32x4::ZERO }
+        let seen = self.world.layer.scene.surroundings_of_four(rays.direction);
+        Radiance { color: Vec3x4::select(lanes, seen, Vec3x4::default()), behind: f32x4::ZERO }
     }
 }
 
@@ -215,7 +213,7 @@ impl Visibility for ShadowRays<'_> {
             for (object, lanes) in by_object(self.world, &hits) {
                 let surface = Surface { placed: object.placed, lighting: &Lighting::default() };
                 let Contact { points, clearance, .. } = object.contact(&surface, &rays, &hits, lanes);
-                share *= lanes.select(surface.through(surface.texels(&points).1), f32x4::ONE);
+                share *= lanes.select(surface.through(surface.texels(points.uv, &points.uv_steps).1), f32x4::ONE);
                 onward.aim(lanes, points.position - clearance, to_light);
             }
             (rays, reach) = (onward, reach - hits.distance);

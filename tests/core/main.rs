@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "expected values need not match to the last bit")]
 
 mod animation;
+mod budget;
 mod cameras;
 mod compare;
 mod course;

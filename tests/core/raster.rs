@@ -24,7 +24,7 @@ fn blank(scene: &Scene) -> Canvas {
 
 fn simd(scene: &Scene) -> Canvas {
     let (mut canvas, mut rasterizer, layer) = (blank(scene), Rasterizer::default(), scene.layers().next().unwrap());
-    rasterizer.start_layer(&layer);
+    rasterizer.start_layer(&layer, &mut canvas.budget);
     rasterizer.draw_opaque(&layer, &mut canvas);
     canvas
 }

@@ -87,3 +87,21 @@ fn pov_ray_draws_the_exported_scene_as_we_do() {
         assert!(off.iter().all(|count| *count < 240 * 180 / 200), "{name}: {off:?} pixels differ");
     }
 }
+
+#[test]
+fn the_rasterizer_dims_a_light_by_every_pane_and_shines_through_holes_as_rays_do() {
+    let stage =
+        "size 240 240\nshadows on\nambient 40 40 40\nlight a 1 0 1 220 220 220\nbox 0 240 0 240 240 1 color=white
+        material fence texture=stripes tiles=3 color=red color2=transparent filter=nearest\n";
+    let upright = |at: &str, plane: &str| format!("push move {at} rotate x 90 plane {plane} pop\n");
+    let panes =
+        upright("150 120 40", "0 0 0 70 160 color=#ffffff66") + &upright("200 120 70", "0 0 0 70 100 color=#ffffff66");
+    let fence = upright("190 90 110", "fence 0 0 0 70 120");
+    for casters in [&panes, &fence, &format!("{panes}{fence}")] {
+        let [phong, traced] = ["phong", "raytrace"].map(|mode| picture(&format!("shading {mode}\n{stage}{casters}")));
+        let levels: std::collections::BTreeSet<u8> = (40..115).map(|x| traced.at(x, 100)[1]).collect();
+        assert!(levels.last().unwrap() - levels.first().unwrap() > 30, "no shadow falls on this row: {casters}");
+        let off = [strays(&phong, &traced, 1, 3), strays(&traced, &phong, 1, 3)];
+        assert!(off.iter().all(|count| *count < 240 * 240 / 500), "{off:?} pixels differ: {casters}");
+    }
+}

@@ -75,7 +75,7 @@ fn error(scene: &mut Scene, samples: &[Sample], guess: Fitted) -> f32 {
     let (Some(layer), mut lighting) = (scene.layers().next(), Lighting::default()) else { return 0.0 };
     let miss = |sample: &Sample| {
         lighting.prepare(&layer, &layer.placed(sample.order)?);
-        let lit = lighting.light::<true>(sample.vectors, &Unshadowed);
+        let lit = lighting.light::<{ crate::shade::GENERAL }>(sample.vectors, &Unshadowed);
         Some(
             ((lit.body + lit.gloss).lane(0).clamp(Vec3::ZERO, Vec3::splat(255.0)) - 0.5 - sample.theirs)
                 .abs()

@@ -156,7 +156,7 @@ impl Probe {
             self.rays =
                 if rays.first().is_some_and(|ray| ray.span.is_some()) { rays } else { std::mem::take(&mut self.rays) };
         } else {
-            rasterizer.start_layer(layer);
+            rasterizer.start_layer(layer, &mut canvas.budget);
             for placed in layer.surfaces() {
                 found.extend(
                     solid_fragments(layer, placed, rasterizer, &mut self.blank, self.at)

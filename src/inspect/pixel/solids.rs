@@ -66,7 +66,7 @@ pub fn solid_fragments(
                 .zip(triangle.weights)
                 .map(|(corner, weight)| Vec3::from(corner.total).min(Vec3::splat(255.0)) * weight)
                 .sum();
-            (corners, (blend * surface.texels(&points).0.lane(lane)).into())
+            (corners, (blend * surface.texels(points.uv, &points.uv_steps).0.lane(lane)).into())
         } else {
             let sum = working(scene, &surface, &points, lane, shadows, true);
             (vec![sum.clone()], sum.total)

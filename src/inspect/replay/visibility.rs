@@ -79,7 +79,7 @@ impl Target<'_> {
             fragments.push((fragment.triangle, fragment.offset as i32, fragment.depth, fragment.color))
         };
         renderer.canvas.reset(after.width, after.height, 0);
-        renderer.rasterizer.start_layer(&layer);
+        renderer.rasterizer.start_layer(&layer, &mut renderer.canvas.budget);
         let window = Rect { left, right, top: height - top, bottom: height - bottom };
         renderer.rasterizer.draw(
             &layer,

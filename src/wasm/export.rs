@@ -1,9 +1,10 @@
 //! Frames as pixels and as files.
 
 use super::Session;
+use crate::diagnostic::Diagnostic;
 use crate::export::{self, Animation, AnimationEncoder, AnimationFormat, Format, Palette, Survey};
 use crate::image::Image;
-use crate::{View, limits};
+use crate::{Engine, View, limits};
 use js_sys::{Function, Uint8Array, Uint8ClampedArray};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -17,6 +18,17 @@ pub struct Picture {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint8ClampedArray<ArrayBuffer>")]
     data: JsValue,
+}
+
+/// A frame for a file. One that was cut short at the limit on drawing is refused, since a file has no diagnostics.
+pub(super) fn whole<'a>(engine: &'a mut Engine, frame: u32, view: &View) -> Result<&'a Image, JsError> {
+    engine.render(frame, view);
+    match engine.canvas().budget.refusal() {
+        Some(Diagnostic { message, hint, .. }) => {
+            Err(JsError::new(&format!("frame {frame} was not finished: {message}, so {hint}")))
+        }
+        None => Ok(engine.image()),
+    }
 }
 
 #[wasm_bindgen]
@@ -40,7 +52,7 @@ impl Session {
 
     #[wasm_bindgen(js_name = exportPicture)]
     pub fn export_picture(&mut self, format: Ts<Format>, frame: u32, view: Ts<View>) -> Result<Vec<u8>, JsError> {
-        Ok(export::picture(self.engine.render(frame, &view.to_rust()?), format.to_rust()?))
+        Ok(export::picture(whole(&mut self.engine, frame, &view.to_rust()?)?, format.to_rust()?))
     }
 
     #[wasm_bindgen(js_name = exportAnimation)]
@@ -53,7 +65,7 @@ impl Session {
         let view = view.to_rust()?;
         let timeline = self.engine.timeline();
         let animation = Animation { format: format.to_rust()?, frames: timeline.frames, fps: timeline.fps };
-        animate(animation, &mut self.engine, |engine, frame| engine.render(frame, &view), report)
+        animate(animation, &mut self.engine, |engine, frame| whole(engine, frame, &view), report)
     }
 }
 
@@ -79,7 +91,7 @@ pub fn encode_gif(
         &mut Image::filled(width, height, 0),
         |image, frame| {
             frames[frame as usize].copy_to(bytemuck::cast_slice_mut(&mut image.pixels));
-            image
+            Ok(image)
         },
         report,
     )
@@ -103,7 +115,7 @@ impl Report {
 fn animate<Source>(
     animation: Animation,
     source: &mut Source,
-    image: impl Fn(&mut Source, u32) -> &Image,
+    image: impl Fn(&mut Source, u32) -> Result<&Image, JsError>,
     report: &Report,
 ) -> Result<(), JsError> {
     let frames = animation.stored_frames();
@@ -119,14 +131,14 @@ fn animate<Source>(
     if animation.needs_palette() {
         let mut survey = Survey::default();
         for &frame in &frames {
-            survey.add(image(source, frame));
+            survey.add(image(source, frame)?);
             step(None)?;
         }
         palette = survey.palette();
     }
     let mut encoder = AnimationEncoder::new(animation, &palette);
     for (position, &frame) in (0..).zip(&frames) {
-        let piece = encoder.encode(position, image(source, frame));
+        let piece = encoder.encode(position, image(source, frame)?);
         step(Some(&piece))?;
     }
     Ok(())

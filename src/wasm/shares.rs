@@ -1,7 +1,7 @@
 //! One worker's share of a job that many do together: rows of a ray-traced picture, or frames of an animation.
 
 use super::Session;
-use super::export::Report;
+use super::export::{Report, whole};
 use crate::View;
 use crate::export::{self, Animation, AnimationEncoder, Format, Palette, Survey};
 use crate::image::Image;
@@ -19,7 +19,7 @@ impl Session {
 
     /// The RGBA bytes of the rows from `top` up to `bottom`.
     pub fn rows(&mut self, frame: u32, view: Ts<View>, top: u32, bottom: u32) -> Result<Vec<u8>, JsError> {
-        let image = self.engine.render(frame, &View { rows: Some((top, bottom)), ..view.to_rust()? });
+        let image = whole(&mut self.engine, frame, &View { rows: Some((top, bottom)), ..view.to_rust()? })?;
         let [start, end] = [top, bottom.max(top)].map(|row| (row.min(image.height) * image.width * 4) as usize);
         Ok(image.rgba()[start..end].to_vec())
     }
@@ -40,16 +40,16 @@ impl Session {
     pub fn survey(&mut self, frames: Vec<u32>, view: Ts<View>, report: &Report) -> Result<Vec<u8>, JsError> {
         let (view, mut survey) = (view.to_rust()?, Survey::default());
         for (done, &frame) in frames.iter().enumerate() {
-            survey.add(self.engine.render(frame, &view));
+            survey.add(whole(&mut self.engine, frame, &view)?);
             report.tell(done + 1, frames.len(), None)?;
         }
         Ok(survey.into_bytes())
     }
 
     pub fn palette(&self, surveys: Vec<Uint8Array>) -> Vec<u8> {
-        let mut whole = Survey::default();
-        surveys.iter().for_each(|survey| whole.merge(&survey.to_vec()));
-        whole.palette().to_bytes()
+        let mut all = Survey::default();
+        surveys.iter().for_each(|survey| all.merge(&survey.to_vec()));
+        all.palette().to_bytes()
     }
 
     /// Reports the file's pieces from `position` on. Unless that is 0, `frames` starts with the one before.
@@ -67,10 +67,10 @@ impl Session {
         let mut encoder = AnimationEncoder::new(animation.to_rust()?, &Palette::from_bytes(palette));
         let (before, run) = frames.split_at(frames.len().min((position > 0).into()));
         for &frame in before {
-            encoder.resume_after(self.engine.render(frame, &view));
+            encoder.resume_after(whole(&mut self.engine, frame, &view)?);
         }
         for (done, &frame) in run.iter().enumerate() {
-            let piece = encoder.encode(position + done as u32, self.engine.render(frame, &view));
+            let piece = encoder.encode(position + done as u32, whole(&mut self.engine, frame, &view)?);
             report.tell(done + 1, run.len(), Some(&piece))?;
         }
         Ok(())

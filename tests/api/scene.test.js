@@ -52,6 +52,14 @@ test("bad arguments throw, and the scene goes on working", async () => {
   assert.deepEqual(at(scene.render(), 5, 5), LIT);
 });
 
+test("a frame that is cut short at the limit on drawing never becomes a file", async () => {
+  const zigzag = Array.from({ length: 80_000 }, (_, at) => `${at % 9} ${(at % 2) * 4096}`).join(" ");
+  const scene = await loadScene(`size 9 4096\nframes 2\nbox 0 9 0 9 9 1\nif (frame == 1) { polygon ${zigzag} }`);
+  assert.equal(PNG.sync.read(Buffer.from(scene.encode("png", 0))).height, 4096);
+  assert.throws(() => scene.encode("png", 1), /frame 1 was not finished.*steps of drawing/);
+  assert.throws(() => scene.animation(), /frame 1 was not finished/);
+});
+
 test("files decode with other people's decoders", async () => {
   const scene = await loadScene(MOVING_BOX);
   assert.deepEqual([...PNG.sync.read(Buffer.from(scene.encode("png", 1))).data], [...scene.render(1).data]);

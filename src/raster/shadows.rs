@@ -49,7 +49,7 @@ fn regions(layer: &Layer) -> Vec<Region> {
     regions
 }
 
-/// The views that a light needs, each with whether it is the finest.
+/// The views that a light needs, each with whether it gets the full number of texels.
 fn views(light: &Light, regions: &[Region]) -> Vec<(LookAt, bool)> {
     let (vector, widest) = (light.vector.as_dvec3(), regions.last().map_or(1.0, |(_, radius)| *radius));
     let look = |eye: DVec3, aim: DVec3, lens: Lens| LookAt {
@@ -62,15 +62,13 @@ fn views(light: &Light, regions: &[Region]) -> Vec<(LookAt, bool)> {
     };
     let mut views = Vec::new();
     for (centre, radius) in regions.iter().copied() {
-        let distance = vector.distance(centre);
+        // A region not much wider than the smallest is seen as closely, and a coarse buffer would leave a seam.
+        let (distance, is_fine) = (vector.distance(centre), radius < 3.0 * regions[0].1);
         if !light.is_point {
-            views.push((
-                look(centre + vector * 3.0 * widest, centre, Lens::Orthographic(2.0 * radius)),
-                views.is_empty(),
-            ));
+            views.push((look(centre + vector * 3.0 * widest, centre, Lens::Orthographic(2.0 * radius)), is_fine));
         } else if distance > 1.2 * radius {
             let focal = (distance * distance - radius * radius).sqrt() / (2.0 * radius);
-            views.push((look(vector, centre, Lens::Focal(focal)), views.is_empty()));
+            views.push((look(vector, centre, Lens::Focal(focal)), is_fine));
         } else {
             // A light among its casters looks all six ways.
             let ways = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
@@ -90,13 +88,13 @@ impl ShadowMaps {
         let viewport = layer.camera.viewport;
         let on_screen = (viewport.right - viewport.left).max(viewport.bottom - viewport.top) as usize
             / layer.scene.antialias as usize;
-        let quarters: usize = views.iter().flatten().map(|(_, is_finest)| if *is_finest { 4 } else { 1 }).sum();
+        let quarters: usize = views.iter().flatten().map(|(_, is_fine)| if *is_fine { 4 } else { 1 }).sum();
         let affordable = (4 * MOST_TEXELS / (quarters.max(1) * if has_veil { 2 } else { 1 })).isqrt();
-        let finest_side = (on_screen * 5 / 2).clamp(1024, 3072).min(affordable) as u32;
+        let fine_side = (on_screen * 5 / 2).clamp(1024, 3072).min(affordable) as u32;
         std::mem::swap(budget, &mut self.canvas.budget);
         for views in views {
-            let maps = views.into_iter().map(|(look, is_finest)| {
-                let side = if is_finest { finest_side } else { finest_side / 2 };
+            let maps = views.into_iter().map(|(look, is_fine)| {
+                let side = if is_fine { fine_side } else { fine_side / 2 };
                 let (camera, texel) = light_camera(look, side);
                 self.canvas.reset_depths(side, side);
                 self.canvas.budget.spend(self.canvas.depth.len() / 4);

@@ -39,6 +39,7 @@ function row(name: string, ours: Cost, peer: number, goal: number, against: stri
   return { name, ours: ours.ms, peer, unit: "ms", goal, detail: `${against}; ${(ours.kB / 1000).toFixed(0)} MB` };
 }
 
+/** `mdl` has no plain conversion, so it also makes a texture and paints the picture with it. ImageMagick only copies. */
 function* images(): Iterable<Row> {
   const side = SIDES[1];
   for (const format of ["ppm", "png", "jpg", "gif", "tga", "bmp"]) {
@@ -46,7 +47,7 @@ function* images(): Iterable<Row> {
     const copy = (from: string, to: string): Row => {
       const ours = cost(render(`size ${side} ${side}\nimage in.${from} 0 0 filter=nearest`, `out.${to}`));
       const peer = cost([magick, "-limit", "thread", "1", `in.${from}`, `out.${to}`], 2);
-      return row(`${from} to ${to}`, ours, peer.ms, 1, "ImageMagick");
+      return row(`${from} to ${to}`, ours, peer.ms, 1, "painted too, beside ImageMagick's copy");
     };
     yield copy(format, "ppm");
     if (format !== "ppm") yield copy("ppm", format);

@@ -42,6 +42,7 @@ limits! {
     TEXT_SIZE = 1000, "Pixels in the height of text";
     LIGHTS = 1024, "Lights in a frame";
     LAYERS = 1024, "Changes of viewport, window or camera in a frame";
+    POV_ENTRIES = 8_000_000, "Triangles and texture pixels in the POV-Ray source for a frame";
     OPERATIONS = 100_000, "Operations of a frame that the inspector lists";
     DIAGNOSTICS = 200, "Messages reported for a script";
 }

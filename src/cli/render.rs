@@ -111,7 +111,12 @@ impl Render<'_> {
     }
 
     fn rayfile(&mut self, path: &Path, frame: u32) -> Result<(), Failure> {
-        let source = export::pov::source(&self.engine.scene(frame, &self.view));
+        let scene = self.engine.scene(frame, &self.view);
+        if let Some(refusal) = export::pov::refusal(&scene) {
+            self.diagnostics.push(refusal);
+            return Err(Failure::Reported);
+        }
+        let source = export::pov::source(&scene);
         output::write(path, |file| file.write_all(source.as_bytes()))?;
         self.written.push(path.to_owned());
         Ok(())

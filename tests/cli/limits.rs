@@ -6,9 +6,12 @@ use mdl_playground::limits::*;
 /// 2 GB and 30 seconds, which leave room for a build with little optimisation on a slow machine.
 const CAPS: &str = "ulimit -v 2000000; ulimit -t 30";
 
+/// One pixel on the largest screen.
+const HUGE_GIF: &[u8] = b"GIF89a\0\x20\0\x20\x80\0\0\0\0\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;";
+
 #[track_caller]
 fn assert_refused(sandbox: &Sandbox, line: usize, limit: usize) {
-    let printed = sandbox.shell(&format!("{CAPS}; mdl render a.mdl -o a.ppm"), 1);
+    let printed = sandbox.shell(&format!("{CAPS}; mdl render a.mdl"), 1);
     let names_both =
         |message: &str| message.contains(&format!("a.mdl:{line}:")) && message.contains(&limit.to_string());
     assert!(printed.split("\n\n").any(names_both), "{limit}: {printed:.900}");
@@ -35,6 +38,12 @@ fn a_script_past_a_limit() {
         (CONTROL_POINTS, "bezier { for i 0 1e5 { vertex i i } }".into()),
         (TEXT_SIZE, "text 0 0 \"A\" size=1e6".into()),
         (LIGHTS, "for i 0 9999 { light 1 1 1 9 9 9 }".into()),
+        (DRAWING, "for i 0 99999 { rect 0 0 500 500 fill=#ff000080 }".into()),
+        (
+            POV_ENTRIES,
+            "generate_rayfiles material m texture=noise for i 1 9999 { box m -9 0 0 1 1 1 color=rgb(i / 99, 0, 0) }"
+                .into(),
+        ),
         (LAYERS, "for i 0 9999 { window 0 0 (i + 1) 9 point 0 0 }".into()),
     ] {
         assert_refused(&Sandbox::with(&format!("// one\n{statements}")), 2, limit);
@@ -86,6 +95,13 @@ fn a_jpeg_with_too_many_scans_is_not_decoded() {
 }
 
 #[test]
+fn too_many_images_in_a_frame() {
+    let sandbox = Sandbox::with(&(0..99).map(|n| format!("image {n}/1.gif -9 0 1 ")).collect::<String>());
+    sandbox.write("1.gif", HUGE_GIF);
+    assert_refused(&sandbox, 1, FRAME_TEXELS);
+}
+
+#[test]
 fn too_many_bytes() {
     let sandbox = Sandbox::with("mesh :f");
     let grow = |name, bytes: usize| {
@@ -110,8 +126,7 @@ fn too_many_bytes() {
 #[test]
 fn too_many_textures_cost_only_the_last() {
     let sandbox = Sandbox::with("mesh :a.obj");
-    // One clear pixel on the largest screen.
-    sandbox.write("1.gif", b"GIF89a\0\x20\0\x20\x80\0\0\0\0\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02\x44\x01\0;");
+    sandbox.write("1.gif", HUGE_GIF);
     sandbox.write("a.mtl", (0..99).map(|n| format!("newmtl m\nmap_Kd {n}/1.gif\n")).collect::<String>());
     sandbox.write("a.obj", format!("mtllib a.mtl\nusemtl m\n{}", crate::sandbox::TRIANGLE));
     assert!(sandbox.shell(&format!("{CAPS}; mdl check a.mdl"), 0).contains(&MESH_TEXELS.to_string()));

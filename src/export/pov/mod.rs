@@ -3,12 +3,14 @@
 mod overlay;
 mod texture;
 
+use crate::diagnostic::Diagnostic;
 use crate::geometry::solids::Solid;
+use crate::limits;
 use crate::scene::{Layer, Mapping, Placed, Projection, Scene};
 use crate::shade::{Lighting, Surface};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
-use std::collections::BTreeMap;
-use texture::{pigment, texture};
+use std::collections::{BTreeMap, BTreeSet};
+use texture::{TEXTURE_SIDE, pigment, texture};
 
 fn vector(v: Vec3) -> String {
     format!("<{},{},{}>", v.x, v.y, v.z)
@@ -18,12 +20,15 @@ fn list(name: &str, entries: impl ExactSizeIterator<Item = String>) -> String {
     format!("  {name} {{ {},\n{} }}\n", entries.len(), entries.collect::<Vec<_>>().join(",\n"))
 }
 
-/// Whether POV-Ray has a shape for it. It cannot undo a matrix that scales something flat.
-fn is_solid(placed: &Placed) -> bool {
-    placed.item.model.matrix3.determinant() != 0.0
+/// POV-Ray has one camera, so its solids are those of the first layer that has any. The rest is an [`overlay`].
+fn solids(scene: &Scene) -> (Option<Layer<'_>>, Vec<Placed<'_>>) {
+    // It cannot undo a matrix that scales something flat.
+    let is_solid = |placed: &Placed| placed.item.model.matrix3.determinant() != 0.0;
+    let layer = scene.layers().find(|layer| layer.surfaces().any(|placed| is_solid(&placed)));
+    (layer, layer.iter().flat_map(|layer| layer.surfaces()).filter(is_solid).collect())
 }
 
-/// POV-Ray has one camera, so its solids are those of the first layer that has any. The rest is an [`overlay`].
+/// The source for a scene that has no [`refusal`].
 pub fn source(scene: &Scene) -> String {
     let (width, height, smooth) = (scene.width, scene.height, if scene.antialias > 1 { " +A" } else { "" });
     // MDL works on the values that end up in the file. POV-Ray does too if it assumes the gamma that it writes.
@@ -34,8 +39,7 @@ pub fn source(scene: &Scene) -> String {
     let mut out = format!("// Render with: povray +W{width} +H{height}{smooth}{option} FILE\n");
     out += &format!("#version 3.7;\nglobal_settings {{ assumed_gamma {gamma} max_trace_level 24 }}\n");
     out += &format!("background {{ rgb {} }}\n", vector(scene.background.truncate()));
-    let layer = scene.layers().find(|layer| layer.surfaces().any(|placed| is_solid(&placed)));
-    let solids: Vec<Placed> = layer.iter().flat_map(|layer| layer.surfaces()).filter(is_solid).collect();
+    let (layer, solids) = solids(scene);
     let corners = solids.iter().map(Placed::world_box).map(|(low, high)| low.abs().max(high.abs()));
     let reach = corners.map(DVec3::length).fold(1.0, f64::max);
     let camera = layer.map_or(Camera::FLAT, |layer| Camera::of(&layer, reach));
@@ -124,6 +128,36 @@ fn matrix(transform: &DAffine3) -> String {
     format!("matrix <{}>", transform.to_cols_array().map(|entry| entry.to_string()).join(","))
 }
 
+/// Solids with the same key share one declaration.
+fn look_key(Placed { instance, .. }: &Placed) -> String {
+    format!("look {} {} {}", instance.material, instance.tint, instance.ambient)
+}
+
+fn mesh_key(placed: &Placed) -> String {
+    let depends_on = match &placed.material.texture {
+        Some(Mapping { planes: Some(_), .. }) => format!("solid {}", placed.order),
+        Some(_) => format!("material {}", placed.instance.material),
+        None if placed.colors().is_empty() => String::new(),
+        None => look_key(placed),
+    };
+    format!("mesh {} {depends_on}", placed.instance.mesh)
+}
+
+/// The first solid at which the source would go past its limit. A loop can ask for a texture in a million tints.
+pub fn refusal(scene: &Scene) -> Option<Diagnostic> {
+    let (mut declared, mut entries) = (BTreeSet::new(), 0);
+    let culprit = solids(scene).1.into_iter().find(|placed| {
+        let texels = if placed.material.texture.is_some() { TEXTURE_SIDE.pow(2) as usize } else { 0 };
+        for (key, size) in [(look_key(placed), texels), (mesh_key(placed), placed.mesh.mesh.triangles.len())] {
+            entries += if declared.insert(key) { size } else { 0 };
+        }
+        entries > limits::POV_ENTRIES
+    })?;
+    let (what, hint) =
+        ("triangles and texture pixels in POV-Ray source", "use fewer different meshes and textured colours");
+    Some(Diagnostic::past_limit(culprit.item.span, limits::POV_ENTRIES, what, hint))
+}
+
 /// Writes what the object needs declared to `out`, once.
 fn object(scene: &Scene, placed: &Placed, declared: &mut BTreeMap<String, String>, out: &mut String) -> String {
     let (instance, mapping) = (placed.instance, placed.material.texture.as_ref());
@@ -140,11 +174,9 @@ fn object(scene: &Scene, placed: &Placed, declared: &mut BTreeMap<String, String
         Some(Solid::Box) => "box { 0, <1,-1,-1>".into(),
         Some(Solid::Cylinder { bottom, top }) if bottom == top => format!("cylinder {{ 0, y, {bottom}"),
         Some(Solid::Cylinder { bottom, top }) => format!("cone {{ 0, {bottom}, y, {top}"),
-        _ if mapping.is_some() || !placed.colors().is_empty() => mesh(placed),
-        _ => format!("object {{ {}", declare("Mesh", instance.mesh.to_string(), &|| mesh(placed) + "}")),
+        _ => format!("object {{ {}", declare("Mesh", mesh_key(placed), &|| mesh(placed) + "}")),
     };
-    let key = format!("{} {} {}", instance.material, instance.tint, instance.ambient);
-    let look = declare("Look", key, &|| texture(placed, Vec3::ONE));
+    let look = declare("Look", look_key(placed), &|| texture(placed, Vec3::ONE));
     let matrix = matrix(&placed.item.model);
     let interior = if placed.is_translucent() && instance.solid != Some(Solid::Plane) {
         format!(" interior {{ ior {} }}", placed.material.ior)

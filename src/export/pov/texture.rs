@@ -5,7 +5,7 @@ use crate::scene::{Mapping, Placed};
 use glam::{Vec2, Vec3};
 
 /// POV-Ray's colour maps hold 256 entries, and a texture is written as a map of maps.
-const TEXTURE_SIDE: u32 = 127;
+pub const TEXTURE_SIDE: u32 = 127;
 
 pub fn texture(placed: &Placed, vertex_color: Vec3) -> String {
     let (material, tint) = (placed.material, placed.instance.tint.truncate() * vertex_color);

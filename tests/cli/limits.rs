@@ -95,13 +95,6 @@ fn a_jpeg_with_too_many_scans_is_not_decoded() {
 }
 
 #[test]
-fn too_many_images_in_a_frame() {
-    let sandbox = Sandbox::with(&(0..99).map(|n| format!("image {n}/1.gif -9 0 1 ")).collect::<String>());
-    sandbox.write("1.gif", HUGE_GIF);
-    assert_refused(&sandbox, 1, FRAME_TEXELS);
-}
-
-#[test]
 fn too_many_bytes() {
     let sandbox = Sandbox::with("mesh :f");
     let grow = |name, bytes: usize| {

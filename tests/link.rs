@@ -86,10 +86,12 @@ fn a_view_keeps_only_what_differs_from_the_default() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_scene_round_trips_in_safe_characters(name: String, source: String, frame: u32, files: Vec<(String, Vec<u8>)>) {
+    fn any_scene_round_trips_in_safe_characters(name: String, line: String, lines in 0..999_usize, frame: u32, files: Vec<(String, Vec<u8>)>) {
+        // Long enough for lengths of one, two and three bytes.
+        let source = line.repeat(lines);
         let files = files.into_iter().take(3).map(|(name, bytes)| (name, bytes.into())).collect();
         let link = Link { name, source, frame, view: String::new(), files };
         let fragment = link.fragment().unwrap();

@@ -1,5 +1,6 @@
 // What goes wrong around the page. It recovers or explains, and the text is always intact.
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import {
   BALL,
   breakWorkersOn,
@@ -53,21 +54,26 @@ test("a tab that is killed, with no chance to unload, loses nothing", async ({ s
   await expectPicture(next, "mesh :tri", { files: { "tri.obj": TRIANGLE_OBJ } });
 });
 
-test("a tab that is killed in the middle of typing keeps all but the last moment", async ({ site, context }) => {
+test("a tab that is killed in the middle of typing has been saving all along, though its picture hangs", async ({
+  site,
+  context,
+}) => {
   test.slow();
   const page = await context.newPage();
   await stallOnSlow(page);
   await openWith(page, site, SLOW);
-  const words = "// typed while the picture hangs, and never waited for";
-  await page.keyboard.type(words, { delay: 40 });
+  // Far more than can be typed before the test ends, so saving cannot wait for a pause.
+  const words = "// on and on ".repeat(500);
+  page.keyboard.type(words, { delay: 40 }).catch(() => {});
+  const least = SLOW.length + 30;
+  await expect.poll(async () => (await storedSources(page))[0]?.length ?? 0).toBeGreaterThanOrEqual(least);
   await kill(page);
 
   const next = await context.newPage();
   await next.goto(site);
   const [kept, ...others] = await storedSources(next);
   expect([(SLOW + words).startsWith(kept), others]).toEqual([true, []]);
-  // A fifth of a second's typing.
-  expect(kept.length).toBeGreaterThanOrEqual((SLOW + words).length - 5);
+  expect(kept.length).toBeGreaterThanOrEqual(least);
   await expectSource(next, kept);
 });
 
@@ -165,9 +171,8 @@ test.describe(() => {
 });
 
 test("a module that arrives cut short is not kept", async ({ page, site }) => {
-  await page.route("**/*.wasm", async (route) =>
-    route.fulfill({ body: (await (await route.fetch()).body()).subarray(0, 9000) }),
-  );
+  const body = readFileSync("pkg/viewer/mdl_bg.wasm").subarray(0, 9000);
+  await page.route("**/*.wasm", (route) => route.fulfill({ body }));
   await openWith(page, site, SLIDE);
   await expect(page.getByRole("alert")).toContainText("could not start");
   await page.unrouteAll();

@@ -76,7 +76,8 @@ impl<F: Files> Engine<F> {
     /// A frame past the end is the last frame.
     pub fn scene(&mut self, frame: u32, view: &View) -> Scene {
         if std::mem::take(&mut self.files_may_differ) {
-            self.assets.files_changed(&self.files);
+            #[cfg(feature = "full")]
+            self.assets.loaded.files_changed(&self.files);
         }
         let frame = frame.min(self.timeline.frames - 1);
         eval::build(&self.program, &self.timeline, frame, view, &mut self.assets, &self.files, &mut self.frames_report)

@@ -22,6 +22,7 @@ pub struct Builder<'a> {
     pub machine: Machine<'a>,
     pub view: &'a View,
     pub assets: &'a mut Assets,
+    #[cfg_attr(not(feature = "full"), expect(dead_code, reason = "the viewer reads no files"))]
     pub files: &'a dyn Files,
     pub scene: Scene,
     /// The coordinate stack, with its top kept apart because it always exists.

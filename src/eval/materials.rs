@@ -4,7 +4,6 @@ use super::builder::Builder;
 use super::machine::{Ran, fail};
 use super::value::{Value, choice};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::geometry::model::Look;
 use crate::image::color::Color;
 use crate::image::texture::{Filter, PATTERNS, Sampler, Texture};
 use crate::lang::options::PRESETS;
@@ -50,24 +49,6 @@ fn preset(name: &str) -> Option<Material> {
         "jade" => glossy(vec3(0.3, 0.72, 0.5), Vec3::splat(0.4), 48, 0.06),
         _ => return None,
     })
-}
-
-/// The material for part of a mesh file.
-pub fn of_look(look: &Look, texture: Option<Rc<Texture>>) -> Material {
-    Material {
-        specular: look.specular,
-        emission: look.emission,
-        shininess: (look.shininess as u32).clamp(1, 10_000),
-        opacity: look.opacity.clamp(0.0, 1.0),
-        texture: texture.map(|texture| Mapping {
-            texture,
-            sampler: Sampler::default(),
-            tiles: 1.0,
-            replace: false,
-            planes: None,
-        }),
-        ..Material::of_color(look.color)
-    }
 }
 
 pub fn filter(statement: &Statement) -> Filter {

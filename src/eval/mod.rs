@@ -10,6 +10,8 @@ pub mod easing;
 mod figures;
 mod finish;
 mod lights;
+#[cfg(feature = "full")]
+mod loaded;
 mod machine;
 mod materials;
 mod modelling;

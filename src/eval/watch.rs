@@ -9,7 +9,7 @@ use glam::Vec3;
 
 impl<'a> Builder<'a> {
     pub fn has_mistake(&self, mistake: Mistake) -> bool {
-        self.view.inspect.as_ref().is_some_and(|settings| settings.mistake == Some(mistake))
+        cfg!(feature = "full") && self.view.inspect.as_ref().is_some_and(|settings| settings.mistake == Some(mistake))
     }
 
     /// Runs a statement and notes it down. The whole script still runs, since lights and `constants` from further down
@@ -49,8 +49,7 @@ impl<'a> Builder<'a> {
 
     /// The switches that are only a change to the scene, so that the ordinary renderer shows them.
     pub fn apply_switches(&mut self) {
-        let Some(settings) = &self.view.inspect else { return };
-        self.machine.report.needs_full |= !cfg!(feature = "full");
+        let Some(settings) = self.view.inspect.as_ref().filter(|_| cfg!(feature = "full")) else { return };
         let scene = &mut self.scene;
         if let Some(moment) = scene.notes.as_ref().and_then(|notes| notes.moment.as_ref()) {
             scene.picture = moment.picture.clone();

@@ -2,6 +2,7 @@
 
 use super::Pixel;
 use crate::math::lanes::whole;
+use crate::math::saturate;
 use glam::{Vec3, Vec4};
 use wide::{f32x4, i32x4};
 
@@ -37,16 +38,34 @@ pub const COMMON_NAMES: &[&str] = &[
     "transparent",
 ];
 
-/// A CSS colour name or `#rrggbb[aa]`.
+/// A CSS colour name, `#rgb[a]` or `#rrggbb[aa]`.
 pub fn parse(text: &str) -> Option<Color> {
-    color::parse_color(text).ok().map(|parsed| Color::from_array(parsed.components))
+    let bytes = match text.strip_prefix('#') {
+        Some(digits) => from_hex(digits)?,
+        None if text.eq_ignore_ascii_case("transparent") => [0; 4],
+        None => csscolorparser::NAMED_COLORS.get(text.into()).map(|&[red, green, blue]| [red, green, blue, 255])?,
+    };
+    Some(Color::from_array(bytes.map(f32::from)) * (1.0 / 255.0))
+}
+
+fn from_hex(digits: &str) -> Option<[u8; 4]> {
+    let per_channel = match digits.len() {
+        3 | 4 => 1,
+        6 | 8 => 2,
+        _ => return None,
+    };
+    let (mut bytes, digit) = ([255; 4], |digit: u8| char::from(digit).to_digit(16));
+    for (byte, digits) in bytes.iter_mut().zip(digits.as_bytes().chunks(per_channel)) {
+        *byte = (digit(digits[0])? * 16 + digit(digits[per_channel - 1])?) as u8;
+    }
+    Some(bytes)
 }
 
 pub fn from_hsv(hue: f32, saturation: f32, value: f32) -> Vec3 {
     // Each channel is a trapezium around the hue circle, a third of a turn from the next.
     let channel = |offset: f32| {
         let sector = (offset + hue / 60.0).rem_euclid(6.0);
-        value * (1.0 - saturation * sector.min(4.0 - sector).clamp(0.0, 1.0))
+        value * (1.0 - saturation * saturate(sector.min(4.0 - sector)))
     };
     Vec3::new(channel(5.0), channel(3.0), channel(1.0))
 }
@@ -78,6 +97,12 @@ pub fn blend(from: Pixel, to: Pixel, share: u32) -> Pixel {
         ((from & 0x00ff_00ff) * (256 - share) + (to & 0x00ff_00ff) * share + 0x0080_0080) & 0xff00_ff00
     };
     pair(from, to) >> 8 | pair(from >> 8, to >> 8)
+}
+
+/// The same for a share of a half: the bits that either has, less half of those that only one has.
+#[inline]
+pub fn halfway(from: Pixel, to: Pixel) -> Pixel {
+    (from | to) - ((from ^ to) >> 1 & 0x7f7f_7f7f)
 }
 
 /// Porter and Duff's "over": `top` covers the share of the pixel that its alpha gives, and `under` shows in the rest.

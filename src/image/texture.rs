@@ -4,7 +4,7 @@ use super::Image;
 use super::color::{self, Color};
 use super::sampling::{Images, blend};
 use crate::math::lanes::{Vec3x4, angle};
-use crate::math::noise;
+use crate::math::{noise, saturate};
 use glam::{DVec3, Vec2, Vec3};
 use std::rc::Rc;
 use wide::{f32x4, i32x4, u32x4};
@@ -123,6 +123,14 @@ fn halved(image: &Image) -> Image {
     let (width, height, whole) = (image.width.div_ceil(2), image.height.div_ceil(2), Images::new([image; 4], true));
     let mut pixels = Vec::with_capacity((width * height) as usize + 3);
     for y in 0..height {
+        if image.width % 2 == 0 && image.height % 2 == 0 {
+            // The usual case: each new pixel lies half way between four old ones.
+            let (above, below) = image.pixels[(2 * y * image.width) as usize..].split_at(image.width as usize);
+            let mean = |[left, right]: [u32; 2]| color::halfway(left, right);
+            let pairs = above.as_chunks().0.iter().zip(below.as_chunks().0);
+            pixels.extend(pairs.map(|(above, below)| color::halfway(mean(*above), mean(*below))));
+            continue;
+        }
         let v = f32x4::splat(1.0 - (y as f32 + 0.5) / height as f32);
         for x in (0..width).step_by(4) {
             let u = (f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + x as f32) / width as f32;
@@ -139,7 +147,7 @@ fn clouds(u: f32, v: f32) -> f32 {
         let at = DVec3::new(u.into(), v.into(), 0.0) * cells as f64;
         (noise::tiled(at, cells as u64, cells) - 0.5) * 4.0 / cells as f64
     };
-    (0.5 + [4, 8, 16, 32].map(octave).iter().sum::<f64>()).clamp(0.0, 1.0) as f32
+    saturate((0.5 + [4, 8, 16, 32].map(octave).iter().sum::<f64>()) as f32)
 }
 
 /// A panorama of a clear day over plain ground.
@@ -149,6 +157,6 @@ fn sky(u: f32, v: f32) -> Vec3 {
     if v < 0.5 {
         return (haze * 0.55).lerp(Vec3::new(0.13, 0.11, 0.10), height);
     }
-    let cloud = ((clouds(u, 2.0 * v) - 0.5) * 2.5).clamp(0.0, 1.0) * (1.0 - height);
+    let cloud = saturate((clouds(u, 2.0 * v) - 0.5) * 2.5) * (1.0 - height);
     haze.lerp(Vec3::new(0.16, 0.38, 0.82), height).lerp(Vec3::ONE, cloud)
 }

@@ -40,6 +40,22 @@ pub fn normal_matrix(matrix: DMat3) -> DMat3 {
     cofactors * (1.0 / largest)
 }
 
+/// The nearest value from 0 to 1.
+pub fn saturate(value: f32) -> f32 {
+    within(value, 0.0, 1.0)
+}
+
+/// As `clamp`, whose check of its limits would bring the printing of floats, 8 kB, into every embed.
+pub fn within<T: PartialOrd>(value: T, least: T, most: T) -> T {
+    if value < least {
+        least
+    } else if value > most {
+        most
+    } else {
+        value
+    }
+}
+
 /// A box of whole pixels. `right` and `bottom` are just outside it, and y counts down from the top row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
@@ -75,6 +91,11 @@ impl Rect {
     pub fn contains(self, x: i32, y: i32) -> bool {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
+}
+
+/// Bits that sort in the same order as the floats do, so that one sort of whole numbers serves for depths too.
+pub fn sortable(value: f32) -> u32 {
+    if value.is_sign_negative() { !value.to_bits() } else { value.to_bits() | 1 << 31 }
 }
 
 /// A number as a message or a label shows it, to four decimal places at most.

@@ -99,7 +99,7 @@ impl Brush<'_> {
             );
         }
         // This many steps keep within a twentieth of a sample of the true curve.
-        let steps = (10.0 * (on_screen.max_element() / w.w.abs()).sqrt()).clamp(12.0, 2000.0) as u32;
+        let steps = ((10.0 * (on_screen.max_element() / w.w.abs()).sqrt()) as u32).clamp(12, 2000);
         let [from, to] = angles.unwrap_or([0.0, 360.0]);
         let mut points = curves::arc(radii, from, to, steps);
         points.extend((angles.is_some() && drawing.fill.is_some()).then_some(DVec3::ZERO));

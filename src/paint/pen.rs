@@ -3,7 +3,7 @@
 use crate::image::Pixel;
 use crate::image::canvas::Canvas;
 use crate::image::color::{self, Color};
-use crate::math::Rect;
+use crate::math::{Rect, within};
 use glam::DVec3;
 
 /// Remembers which samples the current shape has touched. A shape may cross itself, and must not blend twice there.
@@ -61,13 +61,7 @@ impl Depth {
     #[inline]
     pub fn at(&self, x: i32, y: i32) -> f32 {
         let depth = self.plane.x * (f64::from(x) + 0.5) + (self.plane.y * (f64::from(y) + 0.5) + self.plane.z);
-        (if depth < self.low {
-            self.low
-        } else if depth > self.high {
-            self.high
-        } else {
-            depth
-        }) as f32
+        within(depth, self.low, self.high) as f32
     }
 }
 

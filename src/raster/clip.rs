@@ -2,7 +2,7 @@
 
 use super::pipeline::Vertex;
 use super::setup::{GUARD_BAND, OUT_OF_BOUNDS};
-use crate::math::Rect;
+use crate::math::{Rect, within};
 use crate::scene::{Projection, clip_polygon};
 use glam::{DVec3, Vec3};
 use wide::f32x4;
@@ -21,7 +21,8 @@ pub fn clip_triangle(corners: [Vertex; 3], positions: [Vec3; 3], projection: &Pr
         // A corner that was fine stays exactly where its other triangles have it.
         if vertex.screen.as_array()[0] == OUT_OF_BOUNDS {
             let [x, y, depth] = projection.project(at).as_vec3().to_array();
-            vertex.screen = [x.clamp(-GUARD_BAND, GUARD_BAND), y.clamp(-GUARD_BAND, GUARD_BAND), depth, depth].into();
+            vertex.screen =
+                [within(x, -GUARD_BAND, GUARD_BAND), within(y, -GUARD_BAND, GUARD_BAND), depth, depth].into();
         }
         vertex
     };

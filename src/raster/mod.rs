@@ -34,7 +34,7 @@ pub use shadows::ShadowMaps;
 
 use crate::image::budget::Budget;
 use crate::image::canvas::Canvas;
-use crate::math::Rect;
+use crate::math::{Rect, sortable};
 use crate::scene::{Layer, Placed, Projection, Shading};
 use crate::shade::{Lighting, Unshadowed, Visibility};
 use general::GeneralShader;
@@ -76,9 +76,7 @@ impl Rasterizer {
         let opaque = || layer.surfaces().filter(|placed| !placed.is_translucent());
         for placed in opaque().filter(waits) {
             let centre = layer.camera.world_to_screen * placed.item.model.translation.extend(1.0);
-            let bits = ((centre.z / centre.w) as f32).to_bits();
-            let nearest_lowest = if bits >> 31 == 0 { !bits & 0x7fff_ffff } else { bits };
-            nearest_first.push(u64::from(nearest_lowest) << 32 | placed.order as u64);
+            nearest_first.push(u64::from(!sortable((centre.z / centre.w) as f32)) << 32 | placed.order as u64);
         }
         nearest_first.sort_unstable();
         let sorted = nearest_first.into_iter().filter_map(|key| layer.placed(key as u32 as usize));

@@ -5,7 +5,7 @@ use super::{Fragment, Output, Rasterizer};
 use crate::image::canvas::Canvas;
 use crate::image::{Pixel, color};
 use crate::limits;
-use crate::math::Rect;
+use crate::math::{Rect, sortable};
 use crate::scene::{Layer, Placed};
 use glam::Vec4;
 
@@ -73,17 +73,18 @@ impl FragmentLists {
     }
 
     fn blend_onto(&self, pixels: &mut [Pixel]) {
-        let mut list: Vec<u32> = Vec::new();
+        // Each entry is a depth and then a place among the nodes, so the later of two at one depth is on top.
+        let mut list: Vec<u64> = Vec::new();
         for (pixel, head) in pixels.iter_mut().zip(&self.heads).filter(|(_, head)| **head != END) {
             list.clear();
-            list.extend(std::iter::successors(Some(*head), |at| {
-                Some(self.nodes[*at as usize].next).filter(|next| *next != END)
-            }));
-            list.sort_unstable_by(|a, b| {
-                self.nodes[*a as usize].depth.total_cmp(&self.nodes[*b as usize].depth).then(a.cmp(b))
-            });
-            let blended = list.iter().fold(color::premultiplied(color::from_pixel(*pixel)), |behind, at| {
-                let layer = self.nodes[*at as usize].layer;
+            let mut at = *head;
+            while let Some(node) = self.nodes.get(at as usize) {
+                list.push(u64::from(sortable(node.depth)) << 32 | u64::from(at));
+                at = node.next;
+            }
+            list.sort_unstable();
+            let blended = list.iter().fold(color::premultiplied(color::from_pixel(*pixel)), |behind, entry| {
+                let layer = self.nodes[*entry as u32 as usize].layer;
                 layer.with_w(1.0 - layer.w) + behind * layer.w
             });
             *pixel = color::to_pixel(color::straight(blended));

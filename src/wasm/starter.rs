@@ -19,7 +19,7 @@ pub struct Starter {
 }
 
 fn four_digits(value: f32) -> f32 {
-    format!("{value:.3e}").parse::<f32>().unwrap_or(value) + 0.0
+    crate::decimal::parse(&format!("{value:.3e}")).map_or(value, |rounded| rounded as f32) + 0.0
 }
 
 fn turntable(file: &str, model: &Model) -> String {

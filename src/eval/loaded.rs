@@ -1,0 +1,184 @@
+//! What was read from files, kept between frames and edits for as long as the files stay the same.
+
+use super::assets::{LoadedModel, MissingFile};
+use super::builder::Builder;
+use super::machine::Ran;
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, Files, Read, Watched};
+use crate::geometry::clusters::ClusteredMesh;
+use crate::geometry::model::{Look, Model};
+use crate::image::Image;
+use crate::image::texture::{Sampler, Texture};
+use crate::import::{self, IMAGE_EXTENSIONS, MESH_EXTENSIONS};
+use crate::lang::Expr;
+use crate::limits;
+use crate::scene::{Mapping, Material};
+use std::rc::Rc;
+
+#[derive(Clone)]
+enum Contents {
+    Model(Rc<LoadedModel>),
+    Image(Rc<Texture>),
+}
+
+/// What one name in the script led to.
+struct Entry {
+    written: String,
+    is_model: bool,
+    reads: Vec<Read>,
+    /// The last frame that used it.
+    used: u64,
+    /// `None` when there is no such file.
+    result: Option<Result<Contents, String>>,
+    triangles: usize,
+    texels: usize,
+}
+
+#[derive(Default)]
+pub struct Loaded {
+    entries: Vec<Entry>,
+    texels_in_frame: usize,
+}
+
+impl Loaded {
+    /// `last` is the frame that has just ended. What it did not use is kept while there is room, newest first.
+    pub fn start_frame(&mut self, last: u64) {
+        let (mut triangles, mut texels) = (0_usize, 0_usize);
+        self.entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+        self.entries.retain(|entry| {
+            (triangles, texels) = (triangles.saturating_add(entry.triangles), texels.saturating_add(entry.texels));
+            // Typing a file's name tries many on the way.
+            entry.used == last
+                || (entry.result.is_some() && triangles <= limits::BUILT_TRIANGLES && texels <= limits::FRAME_TEXELS)
+        });
+        self.texels_in_frame = 0;
+    }
+
+    /// Forgets whatever was read from a file that has since been added, changed or removed.
+    pub fn files_changed(&mut self, files: &dyn Files) {
+        let is_same = |(name, before): &Read| match (before, files.read(name)) {
+            (Some(Ok(before)), Some(Ok(now))) => Rc::ptr_eq(before, &now) || *before == now,
+            (before, now) => before.is_none() && now.is_none(),
+        };
+        self.entries.retain(|entry| {
+            let is_whole = match &entry.result {
+                Some(Ok(Contents::Model(model))) => model.missing.is_empty(),
+                result => result.is_some() && !entry.is_model,
+            };
+            is_whole && entry.reads.iter().all(is_same)
+        });
+    }
+}
+
+impl Entry {
+    fn read(files: &dyn Files, written: &str, is_model: bool) -> Self {
+        let (watched, mut triangles, mut texels) = (Watched::new(files), 0, 0);
+        let mut texture = |image: Rc<Image>| {
+            texels += image.pixels.len();
+            Rc::new(Texture::new(image))
+        };
+        let result = files::find(&watched, written, extensions(is_model)).map(|found| {
+            let contents = found.bytes.and_then(|bytes| match is_model {
+                true => {
+                    let model = import::mesh(&found.name, &bytes, &watched).map_err(|error| error.to_string())?;
+                    triangles = model.parts.iter().map(|part| part.mesh.triangles.len()).sum();
+                    Ok(Contents::Model(prepare(model, &mut texture).into()))
+                }
+                false => {
+                    let image = import::image(&found.name, &bytes).map_err(|error| error.to_string())?;
+                    Ok(Contents::Image(texture(image.into())))
+                }
+            });
+            contents.map_err(|reason| format!("cannot read `{}`: {reason}", found.name))
+        });
+        Self { written: written.into(), is_model, reads: watched.reads.take(), used: 0, result, triangles, texels }
+    }
+}
+
+fn extensions(is_model: bool) -> &'static [&'static str] {
+    if is_model { MESH_EXTENSIONS } else { IMAGE_EXTENSIONS }
+}
+
+fn prepare(Model { parts, notes, missing }: Model, texture: &mut dyn FnMut(Rc<Image>) -> Rc<Texture>) -> LoadedModel {
+    let mut textures: Vec<Rc<Texture>> = Vec::new();
+    let mut shared_texture = |image: &Rc<Image>| {
+        textures.iter().find(|known| std::ptr::eq(known.image(), &**image)).cloned().unwrap_or_else(|| {
+            textures.push(texture(image.clone()));
+            textures[textures.len() - 1].clone()
+        })
+    };
+    let parts = parts.into_iter().map(|part| {
+        let material = part.look.map(|look| material_of(&look, look.texture.as_ref().map(&mut shared_texture)));
+        (Rc::new(ClusteredMesh::sorted(part.mesh)), material, part.two_sided)
+    });
+    LoadedModel { parts: parts.collect(), notes: notes.join("; "), missing }
+}
+
+/// The material for part of a mesh file.
+fn material_of(look: &Look, texture: Option<Rc<Texture>>) -> Material {
+    Material {
+        specular: look.specular,
+        emission: look.emission,
+        shininess: (look.shininess as u32).clamp(1, 10_000),
+        opacity: look.opacity.clamp(0.0, 1.0),
+        texture: texture.map(|texture| Mapping {
+            texture,
+            sampler: Sampler::default(),
+            tiles: 1.0,
+            replace: false,
+            planes: None,
+        }),
+        ..Material::of_color(look.color)
+    }
+}
+
+impl Builder<'_> {
+    pub fn model(&mut self, file: &Expr) -> Ran<Rc<LoadedModel>> {
+        let Contents::Model(model) = self.contents(file, true)? else { unreachable!("it was read as a model") };
+        model.missing.iter().for_each(|name| self.note_missing(name, &[]));
+        Ok(model)
+    }
+
+    pub fn image_file(&mut self, file: &Expr) -> Ran<Rc<Texture>> {
+        let Contents::Image(texture) = self.contents(file, false)? else { unreachable!("it was read as an image") };
+        Ok(texture)
+    }
+
+    fn contents(&mut self, file: &Expr, is_model: bool) -> Ran<Contents> {
+        let (written, frame, loaded) = (file.text().unwrap_or_default(), self.assets.frame, &mut self.assets.loaded);
+        self.machine.spend(file.span, loaded.entries.len())?;
+        let known = loaded.entries.iter().position(|entry| entry.is_model == is_model && entry.written == written);
+        let place = known.unwrap_or_else(|| {
+            loaded.entries.push(Entry::read(self.files, written, is_model));
+            loaded.entries.len() - 1
+        });
+        let entry = &mut loaded.entries[place];
+        let (result, triangles) = (entry.result.clone(), entry.triangles);
+        if std::mem::replace(&mut entry.used, frame) != frame {
+            loaded.texels_in_frame += entry.texels;
+            if loaded.texels_in_frame > limits::FRAME_TEXELS {
+                let (what, hint) = ("pixels in the images of a frame", "use fewer or smaller images");
+                return self.machine.past_limit(file.span, limits::FRAME_TEXELS, what, hint);
+            }
+            self.count_triangles(file.span, triangles, "use fewer or smaller meshes")?;
+        }
+        let Some(result) = result else { return Err(self.no_such_file(file, is_model).into()) };
+        result.map_err(|reason| Diagnostic::error(file.span, reason, "export the file again, or use another").into())
+    }
+
+    fn no_such_file(&mut self, file: &Expr, is_model: bool) -> Diagnostic {
+        let written = file.text().unwrap_or_default();
+        self.note_missing(written, extensions(is_model));
+        let hint = "put it beside the script, or drop it on the page";
+        let error = Diagnostic::error(file.span, format!("there is no file `{written}`"), hint);
+        let names = if self.machine.report.has(file.span, error.severity) { Vec::new() } else { self.files.names() };
+        error.suggesting(written, names.iter().map(String::as_str))
+    }
+
+    fn note_missing(&mut self, written: &str, extensions: &[&str]) {
+        let missing = &mut self.machine.report.missing_files;
+        if missing.len() < limits::DIAGNOSTICS && !missing.iter().any(|file| file.written == written) {
+            missing.push(MissingFile { written: written.into(), candidates: files::candidates(written, extensions) });
+        }
+    }
+}

@@ -143,3 +143,9 @@ fn long_lists_are_cut_short() {
     let stages = Sandbox::with("for i 0 1e6 { move 1 0 0 }").shell(&format!("{CAPS}; mdl stages a.mdl"), 0);
     assert!((OPERATIONS - 1..=OPERATIONS).contains(&stages.matches("\"numbers\"").count()));
 }
+#[test]
+fn too_many_images_in_a_frame() {
+    let sandbox = Sandbox::with(&(0..99).map(|n| format!("image {n}/1.gif -9 0 1 ")).collect::<String>());
+    sandbox.write("1.gif", HUGE_GIF);
+    assert_refused(&sandbox, 1, FRAME_TEXELS);
+}

@@ -1,22 +1,37 @@
 // Builds the Rust core into pkg/full and pkg/viewer.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fail, fingerprint, run, runTool, unlessFresh } from "./shell.ts";
+import { fail, fingerprint, output, run, runTool, unlessFresh } from "./shell.ts";
 import { CACHE, WASM_TARGET, WASM_TARGET_DIR, wasmCargo, wasmEnv } from "./toolchain.ts";
 
 interface Recipe {
   features: string;
   /** A profile of Cargo.toml. */
   profile: "release" | "quick";
+  /** For the compiler. */
+  flags?: string[];
 }
+
+/**
+ * Small code that still draws quickly. `opt-level=s` is no smaller and over three times as slow, since it unrolls no
+ * loop at all, not even the one with which `wide` fills a vector's four lanes.
+ */
+const FOR_SIZE = ["-Copt-level=2", "-Cllvm-args=-force-attribute=optsize", "-Cllvm-args=-unroll-optsize-threshold=100"];
 
 const INPUTS = ["src", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/wasm.ts", "scripts/toolchain.ts"];
 const BUILDS = join(CACHE, "builds");
 const BUILDS_KEPT = 24;
 
-function compile({ features, profile }: Recipe, folder: string): void {
+function compile({ features, profile, flags = [] }: Recipe, folder: string): void {
   // Cargo skips link-time optimisation when it also makes an rlib, so ask for the cdylib alone.
-  wasmCargo("rustc", ["--lib", "--crate-type=cdylib", `--features=${features}`, `--profile=${profile}`]);
+  wasmCargo("rustc", [
+    "--lib",
+    "--crate-type=cdylib",
+    `--features=${features}`,
+    `--profile=${profile}`,
+    "--",
+    ...flags,
+  ]);
 
   const compiled = join(WASM_TARGET_DIR, WASM_TARGET, profile, "mdl_playground.wasm");
   run(
@@ -26,7 +41,9 @@ function compile({ features, profile }: Recipe, folder: string): void {
   );
   if (profile === "quick") return;
   const module = join(folder, "mdl_bg.wasm");
-  runTool("binaryen", "wasm-opt", [module, "-O2", "--strip-debug", "--strip-producers", "-o", module]);
+  // The rasterizer's loops are kept in functions of their own on purpose, so none is merged into its one caller.
+  const level = ["--one-caller-inline-max-function-size=0", "-O2"];
+  runTool("binaryen", "wasm-opt", [module, ...level, "--strip-debug", "--strip-producers", "-o", module]);
 }
 
 function forgetOldBuilds(): void {
@@ -37,15 +54,15 @@ function forgetOldBuilds(): void {
 
 /** Builds are kept by the fingerprint of their source, so a new clone or a change of branch often compiles nothing. */
 async function build(folder: string, recipe: Recipe): Promise<void> {
-  const key = fingerprint(INPUTS, JSON.stringify(recipe));
+  const method = JSON.stringify([recipe, output("rustc", ["--version"])]);
+  const key = fingerprint(INPUTS, method);
   const kept = join(BUILDS, key);
   await unlessFresh(folder, key, () => {
     if (!existsSync(kept)) {
       mkdirSync(BUILDS, { recursive: true });
       const scratch = mkdtempSync(`${kept}-`);
       compile(recipe, scratch);
-      if (fingerprint(INPUTS, JSON.stringify(recipe)) !== key)
-        fail("The source changed during the build. Run it again.");
+      if (fingerprint(INPUTS, method) !== key) fail("The source changed during the build. Run it again.");
       if (!existsSync(kept)) renameSync(scratch, kept);
       forgetOldBuilds();
     }
@@ -57,5 +74,5 @@ async function build(folder: string, recipe: Recipe): Promise<void> {
 export async function buildWasm(quick: boolean): Promise<void> {
   const full: Recipe = { features: "full", profile: quick ? "quick" : "release" };
   await build("pkg/full", full);
-  await build("pkg/viewer", quick ? full : { features: "", profile: "release" });
+  await build("pkg/viewer", quick ? full : { features: "", profile: "release", flags: FOR_SIZE });
 }

@@ -3,13 +3,11 @@
 use super::Pixel;
 use super::budget::Budget;
 use crate::math::Rect;
-use crate::math::lanes::settled;
-use wide::{f32x4, u32x4};
 
 /// Farther than anything that can be drawn. Its four bytes are alike, which is the quickest kind of value to fill with.
 pub const FARTHEST: f32 = f32::from_bits(0xfefe_fefe);
 
-const TILE_WIDTH: usize = 32;
+const TILE_WIDTH: usize = 256;
 const TILE_HEIGHT: usize = 8;
 /// A canvas with up to this many samples stays in the processor's cache, and is cleared all at once.
 const CACHED_SAMPLES: usize = 1 << 19;
@@ -91,8 +89,7 @@ impl Canvas {
         if self.stale_count == 0 || rect.is_empty() {
             return;
         }
-        let (across, blank) = (self.tiles_across(), (u32x4::splat(self.blank_row[0]), f32x4::splat(FARTHEST)));
-        let (background, farthest) = *settled(&blank);
+        let across = self.tiles_across();
         for tile_row in rect.top as usize / TILE_HEIGHT..(rect.bottom as usize).div_ceil(TILE_HEIGHT) {
             for tile in rect.left as usize / TILE_WIDTH..(rect.right as usize).div_ceil(TILE_WIDTH) {
                 if !std::mem::take(&mut self.stale[tile_row * across + tile]) {
@@ -101,15 +98,8 @@ impl Canvas {
                 self.stale_count -= 1;
                 let (left, length) = (tile * TILE_WIDTH, TILE_WIDTH.min(self.width as usize - tile * TILE_WIDTH));
                 for start in self.row_starts(tile_row).map(|row| row + left) {
-                    let (colors, depths) = (&mut self.color[start..][..length], &mut self.depth[start..][..length]);
-                    if length < TILE_WIDTH {
-                        colors.fill(self.blank_row[0]);
-                        depths.fill(FARTHEST);
-                        continue;
-                    }
-                    // With a length that is known, these loops unroll into plain stores.
-                    colors[..TILE_WIDTH].as_chunks_mut().0.fill(background.to_array());
-                    depths[..TILE_WIDTH].as_chunks_mut().0.fill(farthest.to_array());
+                    self.color[start..][..length].copy_from_slice(&self.blank_row[..length]);
+                    bytemuck::cast_slice_mut(&mut self.depth[start..][..length]).fill(FARTHEST.to_le_bytes()[0]);
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! An image prepared for sampling at any point and any size.
 
-use super::Image;
 use super::color::{self, Color};
 use super::sampling::{Images, blend};
+use super::{Image, Pixel};
 use crate::math::lanes::{Vec3x4, angle};
 use crate::math::{noise, saturate};
 use glam::{DVec3, Vec2, Vec3};
@@ -27,7 +27,9 @@ pub struct Sampler {
 
 #[derive(Debug)]
 pub struct Texture {
-    /// The image, then copies of half the size down to one pixel.
+    image: Rc<Image>,
+    /// The image, then copies of half the size down to one pixel. Their colours are scaled by their alpha, or the
+    /// colour of a clear pixel, usually black, would bleed into its neighbours when they are blended.
     levels: Vec<Rc<Image>>,
     pub has_alpha: bool,
 }
@@ -38,8 +40,16 @@ pub const PATTERNS: &[&str] = &["checker", "stripes", "noise", "sky"];
 impl Texture {
     pub fn new(image: Rc<Image>) -> Self {
         let has_alpha = image.pixels.iter().any(|pixel| pixel >> 24 != 255);
-        let levels = std::iter::successors(Some(image), |last| (last.pixels.len() > 1).then(|| Rc::new(halved(last))));
-        Self { levels: levels.collect(), has_alpha }
+        let scaled = |pixel: &Pixel| {
+            color::blend(0, pixel | 0xff00_0000, (pixel >> 24) + (pixel >> 31)) & 0x00ff_ffff | pixel & 0xff00_0000
+        };
+        let first = if has_alpha {
+            Rc::new(Image { pixels: image.pixels.iter().map(scaled).collect(), ..*image })
+        } else {
+            image.clone()
+        };
+        let levels = std::iter::successors(Some(first), |last| (last.pixels.len() > 1).then(|| Rc::new(halved(last))));
+        Self { image, levels: levels.collect(), has_alpha }
     }
 
     /// One of [`PATTERNS`], in two colours.
@@ -69,14 +79,14 @@ impl Texture {
     }
 
     pub fn image(&self) -> &Image {
-        &self.levels[0]
+        &self.image
     }
 
     /// Red, green, blue and alpha at `uv`, for pixels whose neighbours across and down are `steps` away in texture
     /// coordinates.
     #[inline(never)]
     pub fn sample_four(&self, sampler: Sampler, uv: [f32x4; 2], steps: &[[f32x4; 2]; 2]) -> [f32x4; 4] {
-        let (image, whole) = (self.image(), Images::new([self.image(); 4], sampler.clamp));
+        let (image, whole) = (self.image(), Images::new([&*self.levels[0]; 4], sampler.clamp));
         let squared = |[u, v]: [f32x4; 2]| {
             let [x, y] = [u * image.width as f32, v * image.height as f32];
             x * x + y * y
@@ -88,7 +98,7 @@ impl Texture {
         // A float's bits are close to its logarithm, which is all that choosing a level needs. It is in 256ths.
         let level = (over_one(squared(steps[0])).max(over_one(squared(steps[1]))) >> 16_u32).cast_unsigned();
         let pixels = match sampler.filter {
-            Filter::Nearest => whole.nearest(uv),
+            Filter::Nearest => Images::new([image; 4], sampler.clamp).nearest(uv),
             Filter::Mipmap if level != u32x4::ZERO => {
                 let at = |levels: u32x4| {
                     let of = |lane: usize| &*self.levels[(levels.as_array()[lane] as usize).min(self.levels.len() - 1)];
@@ -99,7 +109,12 @@ impl Texture {
             _ => whole.bilinear(uv),
         };
         let channel = |shift: u32| f32x4::from_i32x4((pixels >> shift & u32x4::splat(255)).cast_signed()) / 255.0;
-        [channel(0), channel(8), channel(16), channel(24)]
+        let [red, green, blue, alpha] = [channel(0), channel(8), channel(16), channel(24)];
+        if !self.has_alpha || sampler.filter == Filter::Nearest {
+            return [red, green, blue, alpha];
+        }
+        let per_alpha = f32x4::ONE / alpha.fast_max(f32x4::splat(1.0 / 255.0));
+        [red * per_alpha, green * per_alpha, blue * per_alpha, alpha]
     }
 
     /// The same for one point.

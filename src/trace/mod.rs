@@ -66,6 +66,7 @@ impl Eye {
             width: f32x4::splat(width),
             spread,
             screen: Some([x, y]),
+            passed: Default::default(),
         }
     }
 }

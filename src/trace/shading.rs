@@ -1,7 +1,7 @@
 //! Whitted's recursion: a hit is lit as in the rasterizer, and then sends out a reflected and a refracted ray.
 
 use super::hits::Contact;
-use super::world::{Hits, Object, Rays, Wanted, World};
+use super::world::{Hits, MOST_LEAD, Object, Passed, Rays, Wanted, World};
 use crate::geometry::solids::Solid;
 use crate::math::lanes::{Vec3x4, set_lanes};
 use crate::scene::Placed;
@@ -90,6 +90,7 @@ impl<'a> Tracer<'a, '_> {
             active: f32x4::ZERO,
             width: rays.width + (hits.distance & hits.found) * rays.spread,
             screen: None,
+            passed: Passed::default(),
             ..*rays
         };
         let (mut reflected, mut refracted) = (onward, onward);
@@ -126,7 +127,17 @@ impl<'a> Tracer<'a, '_> {
                     points.normal,
                     contact.entering.select(f32x4::splat(1.0 / index), f32x4::splat(index)),
                 );
-                refracted.aim(lanes, points.position + Vec3x4::select(is_trapped, *clearance, -*clearance), bent);
+                // Far enough back along the ray to be before any surface that could have tied with this one.
+                let depth = clearance.dot(*clearance).sqrt() + 1e-30;
+                let slant = (bent.dot(*clearance).abs() / depth).fast_max(f32x4::splat(0.05));
+                let ahead = ((depth * 3.0 + world.leeway(rays, hits.distance) * MOST_LEAD) / slant) & !is_trapped;
+                let past = points.position + Vec3x4::select(is_trapped, *clearance, -*clearance);
+                refracted.aim(lanes, past - bent * ahead, bent);
+                let Passed { order, ahead: others } = refracted.passed;
+                refracted.passed = Passed {
+                    order: lanes.select(f32x4::splat(object.placed.order as f32), order),
+                    ahead: lanes.select(ahead, others),
+                };
             }
         }
 
@@ -194,6 +205,7 @@ impl Visibility for ShadowRays<'_> {
             width: f32x4::ZERO,
             spread: 0.0,
             screen: None,
+            passed: Passed::default(),
         };
         let light = &self.world.layer.scene.lights[light];
         let mut reach =

@@ -9,6 +9,9 @@ use crate::scene::{Layer, Placed, Projection};
 use glam::{Affine3, Mat3, Vec3};
 use wide::{f32x4, u32x4};
 
+/// The most by which one shape's head start exceeds another's.
+pub const MOST_LEAD: f32 = 0.125;
+
 #[derive(Clone, Copy)]
 pub struct Rays {
     pub origin: Vec3x4,
@@ -21,6 +24,15 @@ pub struct Rays {
     pub spread: f32,
     /// For rays from the eye, the samples that they pass through. Only these obey culling and `clip`.
     pub screen: Option<[f32x4; 2]>,
+    pub passed: Passed,
+}
+
+/// A ray through a clear surface starts just short of it, so that it still meets a floor on which the glass stands.
+/// That is for the shapes that lost the tie. For the one that won, and any later, it starts this far `ahead`.
+#[derive(Clone, Copy, Default)]
+pub struct Passed {
+    pub order: f32x4,
+    pub ahead: f32x4,
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +116,12 @@ impl<'a> Object<'a> {
         })
     }
 
+    fn hit_past(&self, rays: &Rays, reach: f32x4, order: f32x4) -> TriangleHit {
+        let ahead = rays.passed.ahead & order.simd_ge(rays.passed.order);
+        let hit = self.hit(&Rays { origin: rays.origin + rays.direction * ahead, ..*rays }, reach - ahead, false);
+        TriangleHit { distance: hit.distance.simd_lt(reach - ahead).select(hit.distance + ahead, reach), ..hit }
+    }
+
     #[inline(always)]
     fn hit(&self, rays: &Rays, reach: f32x4, any: bool) -> TriangleHit {
         let Affine3 { matrix3, translation } = &self.from_world;
@@ -151,6 +169,15 @@ impl<'a> World<'a> {
         }
     }
 
+    /// How much farther than `distance` a later shape may be and still win a tie, with a head start of 1.
+    pub fn leeway(&self, rays: &Rays, distance: f32x4) -> f32x4 {
+        let ([per_distance, fixed], from) = (self.head_start_scale, rays.origin);
+        match rays.screen {
+            Some(_) => distance * per_distance + fixed,
+            None => (from.x.abs() + from.y.abs() + from.z.abs() + distance) * 6e-5,
+        }
+    }
+
     pub fn nearest(&self, rays: &Rays, wanted: Wanted) -> Hits {
         let zero = f32x4::ZERO;
         let mut hits = Hits {
@@ -161,25 +188,24 @@ impl<'a> World<'a> {
             weights: [zero; 2],
         };
         // As in the rasterizer, a later shape wins a tie by being a sliver nearer.
-        let [per_distance, fixed] = if rays.screen.is_some() { self.head_start_scale } else { [0.0; 2] };
-        let mut best_head_start = zero;
+        let (mut best_head_start, mut best_order) = (zero, zero);
+        let has_passed = rays.passed.ahead.simd_gt(0.0).to_bitmask() != 0;
         self.bvh.walk(&Slabs::new(rays.origin, rays.direction), hits.distance, |places| {
             let (index, object) = (places.start, &self.objects[places.start]);
-            let reach = |head_start: f32, hits: &Hits| {
-                rays.active.select(
-                    hits.distance + (hits.distance * per_distance + fixed) * (head_start - best_head_start),
-                    -f32x4::ONE,
-                )
-            };
             if wanted == Wanted::Any || !object.is_translucent {
-                let scissor = object.placed.item.scissor.scaled(self.layer.scene.antialias);
-                let reach = rays
-                    .screen
-                    .map_or(rays.active, |screen| within(scissor, screen))
-                    .select(reach(object.head_start, &hits), -f32x4::ONE);
-                let hit = object.hit(rays, reach, false);
+                let order = f32x4::splat(object.placed.order as f32);
+                let (lanes, lead) = match rays.screen {
+                    Some(screen) => {
+                        let scissor = object.placed.item.scissor.scaled(self.layer.scene.antialias);
+                        (rays.active & within(scissor, screen), object.head_start - best_head_start)
+                    }
+                    None => (rays.active, f32x4::splat(MOST_LEAD).copysign(order - best_order)),
+                };
+                let reach = lanes.select(hits.distance + self.leeway(rays, hits.distance) * lead, -f32x4::ONE);
+                let hit = if has_passed { object.hit_past(rays, reach, order) } else { object.hit(rays, reach, false) };
                 let wins = hit.distance.simd_lt(reach);
                 best_head_start = wins.select(f32x4::splat(object.head_start), best_head_start);
+                best_order = wins.select(order, best_order);
                 hits = Hits {
                     found: hits.found | wins,
                     distance: wins.select(hit.distance, hits.distance),
@@ -191,7 +217,7 @@ impl<'a> World<'a> {
                     ],
                 };
             }
-            rays.active.select(hits.distance + (hits.distance * per_distance + fixed) * 0.125, -f32x4::ONE)
+            rays.active.select(hits.distance + self.leeway(rays, hits.distance) * MOST_LEAD, -f32x4::ONE)
         });
         hits
     }

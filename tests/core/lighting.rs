@@ -170,3 +170,13 @@ fn antialiasing_averages_samples_and_gamma_follows() {
     assert_eq!(picture(&format!("{edge}gamma 2")).at(10, 5), gray(128));
     assert_eq!(picture(&format!("{edge}background transparent")).at(10, 5), [255, 255, 255, 64]);
 }
+
+#[test]
+fn the_colour_of_a_clear_texel_does_not_bleed() {
+    let stage = "size 200 200\nbackground #f0dcaa\nmove 100 100 0\nrotate z 20\nrotate x 90";
+    for tiles in [0.2, 9.0] {
+        let cut_out = format!("material m texture=checker color=#f0dcaa color2=transparent mode=replace tiles={tiles}");
+        let image = picture(&format!("{stage}\n{cut_out}\nplane m 0 0 0 900 900"));
+        image.pixels.iter().for_each(|pixel| assert_near(pixel.to_le_bytes(), [0xf0, 0xdc, 0xaa, 255], 3));
+    }
+}

@@ -105,3 +105,27 @@ fn the_rasterizer_dims_a_light_by_every_pane_and_shines_through_holes_as_rays_do
         assert!(off.iter().all(|count| *count < 240 * 240 / 500), "{off:?} pixels differ: {casters}");
     }
 }
+
+#[test]
+fn a_floor_is_whole_under_what_stands_on_it() {
+    let floor = "plane 0 0 0 3000 3000 color=green";
+    for view in ["", " ortho=300"] {
+        for clear in [
+            "cylinder glass 0 0 0 50 60",
+            "box -50 60 50 100 60 100 color=#ffffff40",
+            "plane 0 0 0 99 99 color=#ffffff40\nplane 9 0 9 99 99 color=#ffffff40",
+        ] {
+            for solids in [format!("{floor}\n{clear}"), format!("{clear}\n{floor}")] {
+                let stage =
+                    "size 99 99\nshading raytrace\nshadows off\nbackground red\nmaterial glass opacity=0.1 ior=1.2";
+                let image = picture(&format!("{stage}\ncamera 50 300 90 0 30 0{view}\n{solids}"));
+                let holes = image
+                    .pixels
+                    .iter()
+                    .map(|pixel| pixel.to_le_bytes())
+                    .filter(|[red, _, blue, _]| *red > blue.saturating_add(60));
+                assert_eq!(holes.count(), 0, "{solids}{view}");
+            }
+        }
+    }
+}

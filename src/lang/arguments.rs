@@ -116,7 +116,7 @@ impl Parser<'_> {
 
     pub fn looks_like_arithmetic(&self, found: Lexeme) -> bool {
         matches!(found.kind, Lex::Symbol | Lex::Word)
-            && self.text(found).contains(['+', '-', '*', '/', '%', '^', '<', '>'])
+            && super::lexer::as_typed(self.text(found)).contains(['+', '-', '*', '/', '%', '^', '<', '>'])
     }
 
     fn list(&self, start: Span, items: Vec<Expr>) -> Expr {

@@ -2,7 +2,7 @@
 
 use super::cursor::{Parsed, Parser};
 use super::functions::{self, BUILT_IN_VALUES, FUNCTIONS, Function, OPERATORS};
-use super::lexer::{Lex, Lexeme, Mode, is_minus};
+use super::lexer::{Lex, Lexeme, Mode, as_typed, is_minus};
 use super::symbols::NameKind;
 use super::syntax::{Expr, ExprKind, Role};
 use crate::diagnostic::{Diagnostic, Span};
@@ -71,9 +71,9 @@ impl Parser<'_> {
         let mut left = self.operand(first, one_line)?;
         for _ in 0..limits::TERMS {
             let lexeme = self.peek(Mode::Expression);
-            let text = if self.is_minus_sign(lexeme) { "-" } else { self.text(lexeme) };
+            let text = if self.is_minus_sign(lexeme) { "-".into() } else { as_typed(self.text(lexeme)) };
             let operator =
-                OPERATORS.iter().find(|(symbol, binds, _)| symbol.eq_ignore_ascii_case(text) && *binds >= loosest);
+                OPERATORS.iter().find(|(symbol, binds, _)| symbol.eq_ignore_ascii_case(&text) && *binds >= loosest);
             let Some(&(_, binds, function)) = operator.filter(|_| !(one_line && lexeme.starts_line)) else {
                 return Ok(left);
             };

@@ -60,7 +60,20 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || sets_direction || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}')
 }
 
-/// A word as it was typed, before a typesetter joined its letters or marked where it could break.
+/// What a typesetter's sign stands for.
+fn typeset_operator(c: char) -> Option<&'static str> {
+    Some(match c {
+        '×' | '∗' | '⋅' => "*",
+        '÷' => "/",
+        'ˆ' => "^",
+        '≤' => "<=",
+        '≥' => ">=",
+        '≠' => "!=",
+        _ => return None,
+    })
+}
+
+/// A word or sign as it was typed, before a typesetter joined its letters or marked where it could break.
 pub fn as_typed(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         return word.into();
@@ -72,7 +85,10 @@ pub fn as_typed(word: &str) -> Cow<'_, str> {
             '\u{fb01}' => typed.push_str("fi"),
             '\u{fb02}' => typed.push_str("fl"),
             '\u{ad}' => {}
-            _ => typed.push(c),
+            _ => match typeset_operator(c) {
+                Some(plain) => typed.push_str(plain),
+                None => typed.push(c),
+            },
         }
     }
     typed.into()
@@ -84,7 +100,9 @@ fn is_quote(c: char) -> bool {
 
 /// Any script's letters and marks count, so names need no table of Unicode categories.
 fn is_letter(c: char) -> bool {
-    c.is_ascii_alphabetic() || c == '_' || !(c.is_ascii() || is_blank(c) || is_minus(c) || is_quote(c))
+    c.is_ascii_alphabetic()
+        || c == '_'
+        || !(c.is_ascii() || is_blank(c) || is_minus(c) || is_quote(c) || typeset_operator(c).is_some())
 }
 
 fn length_while(text: &str, keep: impl Fn(char) -> bool) -> usize {
@@ -202,7 +220,9 @@ fn classify(source: &str, start: usize, mode: Mode) -> (Lex, usize) {
 pub fn scan(source: &str, from: usize, mode: Mode) -> Lexeme {
     let (mut start, mut starts_line, mut follows_comment) = (from, from == 0, false);
     while let Some(c) = source[start..].chars().next() {
-        if is_blank(c) || c == ';' || (c == ',' && mode != Mode::Expression) {
+        // Angles are in degrees anyway.
+        let is_unit = c == '°' && source[..start].ends_with(|last: char| last.is_ascii_digit() || last == ')');
+        if is_blank(c) || is_unit || c == ';' || (c == ',' && mode != Mode::Expression) {
             starts_line |= is_line_end(c);
             start += c.len_utf8();
             continue;

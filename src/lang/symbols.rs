@@ -1,5 +1,6 @@
 //! The symbol table: every name in the script, and what the script declares it to be.
 
+use super::lexer::as_typed;
 use crate::diagnostic::Span;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -45,7 +46,7 @@ impl Symbols {
         self.find(text).unwrap_or_else(|| {
             let name = Name(self.symbols.len() as u32);
             self.symbols.push(Symbol { text: text.to_owned(), declarations: Vec::new() });
-            self.by_text.insert(text.to_owned(), name);
+            self.by_text.insert(as_typed(text).into_owned(), name);
             name
         })
     }
@@ -57,7 +58,7 @@ impl Symbols {
     }
 
     pub fn find(&self, text: &str) -> Option<Name> {
-        self.by_text.get(text).copied()
+        self.by_text.get(&*as_typed(text)).copied()
     }
 
     pub fn text(&self, name: Name) -> &str {

@@ -93,3 +93,11 @@ proptest! {
         assert_same(&format!("{start}for I {first} {} {{\n{body}}}", first + turns - 1), &format!("{start}{unrolled}"));
     }
 }
+
+#[test]
+fn signs_and_ligatures_from_a_pdf_mean_what_was_typed() {
+    assert_same(
+        "define ﬂag(n) { box 0 n 0 n n 9 }\nlet r = 2×10 ÷ 2\nmove 99 99 0\nrotate z 30°\nif (r ≥ 10 and r ≠ 3) { flag(r ∗ 2ˆ2) }",
+        "move 99 99 0\nrotate z 30\nbox 0 40 0 40 40 9",
+    );
+}

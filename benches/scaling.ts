@@ -1,10 +1,8 @@
 // Each job at one size and at ten times that. The peer is ten times the smaller job, so 1× is linear growth.
-import { execFileSync } from "node:child_process";
 import { loadScene } from "../www/package/node.ts";
-import { fastest, type Group } from "./measure.ts";
+import { fastest, type Group, NEARLY_LINEAR } from "./measure.ts";
+import { memoryFor } from "./memory.ts";
 
-/** Noise and caches move a figure by this much, where quadratic growth would be 0.1×. */
-const NEARLY_LINEAR = 0.7;
 const scattered = (count: number, shape: string): string =>
   `for i 1 ${count} { push move random(500) random(500) random(99) ${shape} pop }`;
 const boxes = (count: number): string => scattered(count, "box 0 0 0 2 2 2");
@@ -18,6 +16,10 @@ const JOBS: [name: string, count: number, script: (count: number) => string][] =
   ["labels", 1000, (count) => scattered(count, 'text 0 0 "Label"')],
   ["translucent boxes", 10_000, (count) => scattered(count, "box 0 0 0 9 9 9 color=#ff000080")],
   ["shadowed boxes", 100_000, (count) => `shadows on\n${boxes(count)}`],
+  ["textured boxes", 10_000, (count) => `material m texture=checker\n${scattered(count, "box m 0 0 0 9 9 9")}`],
+  ["antialiased spheres", 10_000, (count) => `antialias 3\nshading phong\n${scattered(count, "sphere 0 0 0 4")}`],
+  ["flood fills", 10_000, (count) => scattered(count, "rect 0 0 6 6 fill=red\nfill 3 3 color=blue")],
+  ["loop turns", 1_000_000, (count) => `let sum = 0\nfor i 1 ${count} { let sum = sum + sin(i) }`],
   ["ray-traced boxes", 100_000, (count) => `shading raytrace\n${boxes(count)}`],
 ];
 
@@ -28,20 +30,6 @@ async function draw(source: string): Promise<void> {
   const [problem] = scene.diagnostics;
   if (problem) throw new Error(problem.message);
   scene.free();
-}
-
-/** The kilobytes that the wasm memory of a new process grows by. */
-function memoryFor(source: string): number {
-  const program = `
-    import { readFileSync } from "node:fs";
-    import { initSync, Session } from "./pkg/full/mdl.js";
-    const { memory } = initSync({ module: readFileSync("pkg/full/mdl_bg.wasm") });
-    const before = memory.buffer.byteLength;
-    const session = new Session();
-    session.load(readFileSync(0, "utf8"));
-    session.pixels(0, {});
-    console.log((memory.buffer.byteLength - before) / 1000);`;
-  return Number(execFileSync(process.execPath, ["--input-type=module", "-e", program], { input: source }));
 }
 
 export const group: Group = {

@@ -42,8 +42,8 @@ export async function fetchScene(address: string, engine: Engine): Promise<Scene
     );
 
   const script = await get(url);
-  if (!script)
-    throw new Error(`no script could be fetched from ${url}: it must be a plain file, on a host that allows CORS`);
+  const elsewhere = url.origin === location.origin ? "" : ". It must be a plain file, on a host that allows CORS";
+  if (!script) throw new Error(`no script could be fetched from ${url}: check the address${elsewhere}`);
   let scene = makeScene({ name: nameFromPath(decodeURI(url.pathname)), source: await readText(script) });
 
   const tried = new Set<string>();

@@ -82,10 +82,10 @@ impl Texture {
         &self.image
     }
 
-    /// Red, green, blue and alpha at `uv`, for pixels whose neighbours across and down are `steps` away in texture
-    /// coordinates.
+    /// The pixels at `uv`, for samples whose neighbours across and down are `steps` away in texture coordinates.
+    /// Unless the filter is `Nearest`, their colours are scaled by their alpha.
     #[inline(never)]
-    pub fn sample_four(&self, sampler: Sampler, uv: [f32x4; 2], steps: &[[f32x4; 2]; 2]) -> [f32x4; 4] {
+    pub fn pixels_at(&self, sampler: Sampler, uv: [f32x4; 2], steps: &[[f32x4; 2]; 2]) -> u32x4 {
         let (image, whole) = (self.image(), Images::new([&*self.levels[0]; 4], sampler.clamp));
         let squared = |[u, v]: [f32x4; 2]| {
             let [x, y] = [u * image.width as f32, v * image.height as f32];
@@ -97,7 +97,7 @@ impl Texture {
         };
         // A float's bits are close to its logarithm, which is all that choosing a level needs. It is in 256ths.
         let level = (over_one(squared(steps[0])).max(over_one(squared(steps[1]))) >> 16_u32).cast_unsigned();
-        let pixels = match sampler.filter {
+        match sampler.filter {
             Filter::Nearest => Images::new([image; 4], sampler.clamp).nearest(uv),
             Filter::Mipmap if level != u32x4::ZERO => {
                 let at = |levels: u32x4| {
@@ -107,7 +107,13 @@ impl Texture {
                 blend(at(level >> 8_u32), at((level >> 8_u32) + 1), level & u32x4::splat(255))
             }
             _ => whole.bilinear(uv),
-        };
+        }
+    }
+
+    /// The same as plain red, green, blue and alpha.
+    #[inline(never)]
+    pub fn sample_four(&self, sampler: Sampler, uv: [f32x4; 2], steps: &[[f32x4; 2]; 2]) -> [f32x4; 4] {
+        let pixels = self.pixels_at(sampler, uv, steps);
         let channel = |shift: u32| f32x4::from_i32x4((pixels >> shift & u32x4::splat(255)).cast_signed()) / 255.0;
         let [red, green, blue, alpha] = [channel(0), channel(8), channel(16), channel(24)];
         if !self.has_alpha || sampler.filter == Filter::Nearest {
@@ -138,7 +144,7 @@ fn halved(image: &Image) -> Image {
     let (width, height, whole) = (image.width.div_ceil(2), image.height.div_ceil(2), Images::new([image; 4], true));
     let mut pixels = Vec::with_capacity((width * height) as usize + 3);
     for y in 0..height {
-        if image.width % 2 == 0 && image.height % 2 == 0 {
+        if image.width.is_multiple_of(2) && image.height.is_multiple_of(2) {
             // The usual case: each new pixel lies half way between four old ones.
             let (above, below) = image.pixels[(2 * y * image.width) as usize..].split_at(image.width as usize);
             let mean = |[left, right]: [u32; 2]| color::halfway(left, right);

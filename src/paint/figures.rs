@@ -169,27 +169,31 @@ impl Brush<'_> {
     fn image(&mut self, texture: &Texture, filter: Filter) {
         let (Some(to_plane), Some(depth)) = (self.projection.screen_to_plane(), self.plane()) else { return };
         self.add_ring(&[DVec3::ZERO, DVec3::X, dvec3(1.0, 1.0, 0.0), DVec3::Y]);
-        // For four pixels in a row.
+        // For four pixels in a row, with how u and v change across and down, by the quotient rule.
+        let [across, down] = [to_plane.x_axis, to_plane.y_axis].map(|step| Vec3x4::splat(step.as_vec3()));
         let uv = |x: i32, y: i32| {
             let first = to_plane * dvec3(f64::from(x) + 0.5, f64::from(y) + 0.5, 1.0);
-            let points = Vec3x4::splat(first.as_vec3())
-                + Vec3x4::splat(to_plane.x_axis.as_vec3()) * f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
-            [points.x / points.z, points.y / points.z]
+            let points = Vec3x4::splat(first.as_vec3()) + across * f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+            let [u, v, w] = [points.x / points.z, points.y / points.z, f32x4::ONE / points.z];
+            let change = |step: Vec3x4| [(step.x - u * step.z) * w, (step.y - v * step.z) * w];
+            ([u, v], [change(across), change(down)])
         };
-        let scissor = self.pen.scissor;
+        let (scissor, sampler) = (self.pen.scissor, Sampler { filter, clamp: true });
+        let is_opaque = !texture.has_alpha && !self.pen.xor;
         self.filler.fill(scissor.top..scissor.bottom, Rule::EvenOdd, &mut |y, left, right| {
             let right = right.min(scissor.right);
             // Fours start at the same columns whatever the scissor, so that a part of the picture equals the whole.
             let left = left.max(scissor.left);
             for first in (left & !3..right).step_by(4) {
-                let (here, across, below) = (uv(first, y), uv(first + 1, y), uv(first, y + 1));
-                let steps = [across, below].map(|[u, v]| [u - here[0], v - here[1]]);
-                let texels = f32x4::transpose(texture.sample_four(Sampler { filter, clamp: true }, here, &steps));
-                for (x, texel) in (first..right)
-                    .zip(texels.map(|texel| Color::from_array(texel.to_array())))
-                    .filter(|(x, _)| *x >= left)
-                {
-                    self.pen.dab(x, y, depth.at(x, y), if texture.has_alpha { texel } else { texel.with_w(1.0) });
+                let (here, steps) = uv(first, y);
+                let columns = (first..right.min(first + 4)).enumerate().filter(|(_, x)| *x >= left);
+                if is_opaque {
+                    let pixels = texture.pixels_at(sampler, here, &steps).to_array();
+                    columns.for_each(|(lane, x)| self.pen.cover(x, y, depth.at(x, y), pixels[lane % 4]));
+                } else {
+                    let texels = f32x4::transpose(texture.sample_four(sampler, here, &steps));
+                    columns
+                        .for_each(|(lane, x)| self.pen.dab(x, y, depth.at(x, y), texels[lane % 4].to_array().into()));
                 }
             }
         });

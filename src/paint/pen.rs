@@ -71,7 +71,7 @@ pub struct Pen<'a> {
     pub stamps: &'a mut Stamps,
     pub color: Color,
     pixel: Pixel,
-    xor: bool,
+    pub xor: bool,
     /// Whether a sample simply takes the colour.
     replaces: bool,
     /// A depth is multiplied by the first and added to the second before it goes in the z-buffer.
@@ -126,6 +126,16 @@ impl<'a> Pen<'a> {
             if color.w >= 1.0 && !self.xor {
                 self.canvas.depth[offset] = self.recorded(depth);
             }
+        }
+    }
+
+    /// The same for an opaque colour, with the pen not in xor mode.
+    #[inline(always)]
+    pub fn cover(&mut self, x: i32, y: i32, depth: f32, pixel: Pixel) {
+        let offset = self.canvas.offset(x, y);
+        self.canvas.budget.spend(8);
+        if depth >= self.canvas.depth[offset] {
+            (self.canvas.color[offset], self.canvas.depth[offset]) = (pixel, self.recorded(depth));
         }
     }
 

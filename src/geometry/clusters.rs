@@ -3,7 +3,7 @@
 //! Triangles are grouped into small clusters of neighbours. One test can then throw away a whole cluster that is
 //! off screen or faces away, and a cluster's vertices fit in the fastest cache. Everything is stored in fours.
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, unit_normal};
 use crate::math::lanes::{Row, Vec3x4};
 use glam::Vec3;
 use std::ops::Range;
@@ -70,20 +70,20 @@ pub struct ClusteredMesh {
     pub tree: std::cell::OnceCell<super::bvh::TriangleTree>,
 }
 
-fn extent(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
-    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+fn extent(points: &[Vec3]) -> (Vec3, Vec3) {
+    points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(*point), high.max(*point)))
 }
 
-fn ball_around(points: impl Iterator<Item = Vec3> + Clone) -> Ball {
-    let (low, high) = extent(points.clone());
+fn ball_around(points: &[Vec3], (low, high): (Vec3, Vec3)) -> Ball {
     let centre = low / 2.0 + high / 2.0;
-    let squared = points.map(|point| (point - centre).as_dvec3().length_squared()).fold(0.0, f64::max);
+    let squares = points.iter().map(|point| (point - centre).as_dvec3().length_squared());
+    let squared: f64 = squares.fold(0.0, |most, square| if square > most { square } else { most });
     Ball { centre, radius: squared.sqrt() as f32 * 1.0001 }
 }
 
-/// Repeats the last index to fill the four.
-fn padded(indices: &[u32]) -> [u32; 4] {
-    [0, 1, 2, 3].map(|lane| indices[lane.min(indices.len() - 1)])
+/// Repeats the last item to fill the four.
+fn padded<T: Copy>(items: &[T]) -> [T; 4] {
+    [0, 1, 2, 3].map(|lane| items[lane.min(items.len() - 1)])
 }
 
 impl ClusteredMesh {
@@ -95,16 +95,16 @@ impl ClusteredMesh {
 
     /// For triangles in any order, as a file has them. They are sorted along a Z-shaped curve that fills space.
     pub fn sorted(mesh: Mesh) -> Self {
-        let (low, high) = extent(mesh.positions.iter().copied());
+        let (low, high) = extent(&mesh.positions);
         let scale = 1023.0 / (high - low).max_element();
         let spread_bits = |coordinate: f32| {
             let steps = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
-            steps.into_iter().fold(coordinate as u64, |bits, (shift, mask)| (bits | bits << shift) & mask)
+            steps.into_iter().fold(coordinate as u32, |bits, (shift, mask)| (bits | bits << shift) & mask)
         };
         let key = |(triangle, index): (&[u32; 3], u64)| {
             let [a, b, c] = mesh.corners(*triangle);
             let [x, y, z] = ((a.min(b).min(c) - low) * scale).to_array().map(spread_bits);
-            (x | y << 1 | z << 2) << 32 | index
+            u64::from(x | y << 1 | z << 2) << 32 | index
         };
         let mut keys: Vec<u64> = mesh.triangles.iter().zip(0..).map(key).collect();
         keys.sort_unstable();
@@ -116,8 +116,8 @@ impl ClusteredMesh {
         if mesh.normals.is_empty() {
             mesh.compute_normals();
         }
-        let ((low, high), bounds) =
-            (extent(mesh.positions.iter().copied()), ball_around(mesh.positions.iter().copied()));
+        let (low, high) = extent(&mesh.positions);
+        let bounds = ball_around(&mesh.positions, (low, high));
         // Each vertex's place in the cluster being filled. A stale entry points at some other vertex, or at none.
         let mut places = vec![0_u8; mesh.positions.len()];
         let mut built = Self { mesh, low, high, bounds, ..Self::default() };
@@ -146,35 +146,41 @@ impl ClusteredMesh {
     fn add_cluster(&mut self, vertices: &[u32], triangles: &[u32], corners: &[[u8; 4]]) {
         let mesh = &self.mesh;
         let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
+        // The mesh is far larger than the cache, so the cluster's points are fetched from it once.
+        let mut points = [Vec3::ZERO; MAX_VERTICES];
+        for (point, index) in points.iter_mut().zip(vertices) {
+            *point = mesh.positions[*index as usize];
+        }
+        let point = |place: u8| points[usize::from(place) % MAX_VERTICES];
         for indices in vertices.chunks(4).map(padded) {
             let gather = |from: &[Vec3]| Vec3x4::from_lanes(indices.map(|index| from[index as usize]));
             self.vertices.push(FourVertices { positions: gather(&mesh.positions), normals: gather(&mesh.normals) });
             self.vertex_indices.push(indices);
         }
         let mut normals = [Vec3::ZERO; MAX_TRIANGLES];
-        for (normal, index) in normals.iter_mut().zip(triangles) {
-            *normal = mesh.face_normal(mesh.triangles[*index as usize]);
+        for (normal, [a, b, c, _]) in normals.iter_mut().zip(corners) {
+            *normal = unit_normal([point(*a), point(*b), point(*c)]);
         }
         for ((indices, corners), normals) in
             triangles.chunks(4).map(padded).zip(corners.chunks(4)).zip(normals.as_chunks().0)
         {
             let linear = Vec3x4::from_lanes(*normals);
-            let on_plane =
-                Vec3x4::from_lanes(indices.map(|index| mesh.positions[mesh.triangles[index as usize][0] as usize]));
-            let corners = [0, 1, 2, 3].map(|lane| corners[lane.min(corners.len() - 1)]);
+            let corners = padded(corners);
+            let on_plane = Vec3x4::from_lanes(corners.map(|[first, ..]| point(first)));
             self.triangles.push(FourTriangles { planes: Row { linear, offset: -linear.dot(on_plane) }, corners });
             self.triangle_indices.push(indices);
         }
+        let (points, normals) = (&points[..vertices.len()], &normals[..triangles.len()]);
         let cone_axis = normals.iter().sum::<Vec3>().normalize_or_zero();
-        let cosine = normals
+        let cosine: f32 = normals
             .iter()
             .filter(|normal| **normal != Vec3::ZERO)
             .map(|normal| normal.dot(cone_axis))
-            .fold(1.0, f32::min);
+            .fold(1.0, |least, cosine| if cosine < least { cosine } else { least });
         self.clusters.push(Cluster {
             vertices: first_vertex..self.vertices.len(),
             triangles: first_triangle..self.triangles.len(),
-            bounds: ball_around(vertices.iter().map(|index| mesh.positions[*index as usize])),
+            bounds: ball_around(points, extent(points)),
             cone_axis,
             cone_sine: if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 0.002 } else { 2.0 },
         });

@@ -16,15 +16,20 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
+/// By the right-hand rule, or zero for a triangle with no area.
+#[inline]
+pub fn unit_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    let [a, b, c] = [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()];
+    (b - a).cross(c - a).normalize_or_zero().as_vec3()
+}
+
 impl Mesh {
     pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
         triangle.map(|index| self.positions[index as usize])
     }
 
-    /// The unit normal by the right-hand rule, or zero for a triangle with no area.
     pub fn face_normal(&self, triangle: [u32; 3]) -> Vec3 {
-        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
-        (b - a).cross(c - a).normalize_or_zero().as_vec3()
+        unit_normal(self.corners(triangle))
     }
 
     /// Adds a vertex and returns its index.

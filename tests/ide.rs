@@ -189,3 +189,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_command_pasted_with_a_ligature_gets_its_own_help() {
+    let hover = ask("\u{fb01}l|l 9 9", |help, at| help.hover(at, 0, &View::default()));
+    assert_eq!(hover.unwrap().title, "fill x y");
+}

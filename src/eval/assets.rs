@@ -26,9 +26,14 @@ pub struct MissingFile {
     pub candidates: Vec<String>,
 }
 
+pub struct LoadedPart {
+    pub mesh: Rc<ClusteredMesh>,
+    pub material: Option<Material>,
+    pub two_sided: bool,
+}
+
 pub struct LoadedModel {
-    /// Each with whether both its sides show.
-    pub parts: Vec<(Rc<ClusteredMesh>, Option<Material>, bool)>,
+    pub parts: Vec<LoadedPart>,
     pub notes: String,
     #[cfg(feature = "full")]
     pub missing: Vec<String>,

@@ -138,7 +138,7 @@ impl Builder<'_> {
             None if is_window && (c <= a || d <= b) => {
                 return fail(
                     statement.span,
-                    "right must be above left, and top above bottom",
+                    "right must be more than left, and top more than bottom",
                     "to flip the picture, use `mirror`",
                 );
             }

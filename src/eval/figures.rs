@@ -1,9 +1,9 @@
 //! Places lines, curves and flat shapes in the scene.
 
+use super::arguments::choice;
 use super::builder::Builder;
 use super::machine::{Ran, fail};
 use super::materials;
-use super::value::choice;
 use crate::geometry::curves;
 use crate::image::color::Color;
 use crate::lang::signature::Kind;

@@ -5,6 +5,7 @@ use super::machine::Ran;
 use crate::geometry::clusters::ClusteredMesh;
 use crate::geometry::solids::Solid;
 use crate::limits;
+use crate::math::Rect;
 use crate::scene::{Instance, Item, Light, Projection, Scene, Shading, Shape};
 use glam::{DVec3, Vec3};
 
@@ -45,23 +46,30 @@ impl Builder<'_> {
         self.apply_switches();
         let mut items = std::mem::take(&mut self.scene.items);
         let (mut triangles, mut previous) = (0, None);
-        let settled = items.iter_mut().position(|item| {
+        let refused = items.iter_mut().position(|item| {
             let outcome = self.settle(item, &mut triangles, &mut previous);
             outcome.map_err(|error| self.machine.report(*error)).is_err()
         });
         // Past a limit, what came before is still drawn.
-        items.truncate(settled.unwrap_or(items.len()));
+        items.truncate(refused.unwrap_or(items.len()));
         let ranges =
             self.scene.snapshots.iter_mut().map(|snapshot| &mut snapshot.items).chain([&mut self.scene.picture]);
         ranges.for_each(|range| *range = range.start.min(items.len())..range.end.min(items.len()));
-        Scene { items, ..self.scene }
+        let mut scene = Scene { items, ..self.scene };
+        if cfg!(feature = "full") && scene.raytrace {
+            scene.traced_rows = traced_rows(&scene);
+        }
+        scene
     }
 
     /// `previous` remembers the last mesh looked up, since a loop tends to draw one solid many times.
     fn settle(&mut self, item: &mut Item, triangles: &mut usize, previous: &mut Option<(Solid, u32, u32)>) -> Ran {
         let Shape::Instance(mut instance) = item.shape else { return Ok(()) };
-        instance.shading =
-            if self.scene.raytrace { Shading::Raytrace } else { self.view.shading.unwrap_or(instance.shading) };
+        instance.shading = if self.scene.raytrace {
+            Shading::Raytrace
+        } else {
+            self.inspected_shading(self.view.shading.unwrap_or(instance.shading))
+        };
         if let (Some(Solid::Sphere { upright }), Some(_)) =
             (&mut instance.solid, &self.scene.materials[instance.material as usize].texture)
         {
@@ -110,6 +118,12 @@ impl Builder<'_> {
         let is_enough = |steps: &u32| nearest > 0.0 && circumference <= 2.0 * f64::from(*steps);
         FEWER_STEPS.into_iter().find(is_enough).unwrap_or(USUAL_STEPS)
     }
+}
+
+fn traced_rows(scene: &Scene) -> u32 {
+    let traced = scene.layers().filter(|layer| layer.surfaces().next().is_some());
+    let shown = traced.map(|layer| layer.camera.viewport.intersect(Rect::of_size(scene.width, scene.height)));
+    shown.map(|rect| (rect.bottom - rect.top).max(0) as u32).sum()
 }
 
 fn most_triangles(solid: Solid, steps: u32) -> usize {

@@ -1,9 +1,9 @@
 //! `light`, whose two triples come in either order in real scripts.
 
+use super::arguments::choice;
 use super::builder::Builder;
 use super::machine::Ran;
 use super::report::Report;
-use super::value::choice;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::lang::signature::Kind;
 use crate::lang::{Command, Program, Statement};

@@ -1,6 +1,6 @@
 //! What was read from files, kept between frames and edits for as long as the files stay the same.
 
-use super::assets::{LoadedModel, MissingFile};
+use super::assets::{LoadedModel, LoadedPart, MissingFile};
 use super::builder::Builder;
 use super::machine::Ran;
 use crate::diagnostic::Diagnostic;
@@ -109,7 +109,7 @@ fn prepare(Model { parts, notes, missing }: Model, texture: &mut dyn FnMut(Rc<Im
     };
     let parts = parts.into_iter().map(|part| {
         let material = part.look.map(|look| material_of(&look, look.texture.as_ref().map(&mut shared_texture)));
-        (Rc::new(ClusteredMesh::sorted(part.mesh)), material, part.two_sided)
+        LoadedPart { mesh: Rc::new(ClusteredMesh::sorted(part.mesh)), material, two_sided: part.two_sided }
     });
     LoadedModel { parts: parts.collect(), notes: notes.join("; "), missing }
 }
@@ -171,7 +171,8 @@ impl Builder<'_> {
         self.note_missing(written, extensions(is_model));
         let hint = "put it beside the script, or drop it on the page";
         let error = Diagnostic::error(file.span, format!("there is no file `{written}`"), hint);
-        let names = if self.machine.report.has(file.span, error.severity) { Vec::new() } else { self.files.names() };
+        let names =
+            if self.machine.report.would_keep(file.span, error.severity) { self.files.names() } else { Vec::new() };
         error.suggesting(written, names.iter().map(String::as_str))
     }
 

@@ -116,7 +116,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs `body` with `name` free to be a counter, and gives the name back its old value afterward.
-    pub fn borrowing<T>(stage: &mut dyn Stage<'a>, name: Name, body: impl FnOnce(&mut dyn Stage<'a>) -> T) -> T {
+    fn borrowing<T>(stage: &mut dyn Stage<'a>, name: Name, body: impl FnOnce(&mut dyn Stage<'a>) -> T) -> T {
         let before = stage.machine().variable(name);
         let result = body(stage);
         stage.machine().assign(name, before);
@@ -134,7 +134,7 @@ impl<'a> Machine<'a> {
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         // Making a message costs as much as many statements do.
         self.work += 50;
-        if self.report.has(diagnostic.span, diagnostic.severity) {
+        if !self.report.would_keep(diagnostic.span, diagnostic.severity) {
             return;
         }
         const SHOWN: usize = 6;
@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
     /// Reports once, and builds the message only then.
     pub fn remark(&mut self, severity: Severity, span: Span, message: &str, hint: &str) {
         self.work += 1 + self.report.diagnostics.len() / 8;
-        if !self.report.has(span, severity) {
+        if self.report.would_keep(span, severity) {
             self.report(Diagnostic::new(severity, span, message, hint));
         }
     }
@@ -274,8 +274,7 @@ impl<'a> Machine<'a> {
                 "fix that first",
             );
         };
-        let listed = |statement: &'a Statement, kind| statement.arg(kind).map_or(&[][..], |list| list.items());
-        let (parameters, arguments) = (listed(routine, Kind::Parameters), listed(statement, Kind::Arguments));
+        let (parameters, arguments) = (routine.listed(Kind::Parameters), statement.listed(Kind::Arguments));
         let parameter_names = parameters.iter().filter_map(|parameter| parameter.name());
         if parameters.len() != arguments.len() {
             let names: Vec<&str> = parameter_names.map(|name| machine.name(name)).collect();

@@ -1,8 +1,9 @@
 //! `constants` and `material`, and finding the one that a shape names.
 
+use super::arguments::choice;
 use super::builder::Builder;
 use super::machine::{Ran, fail};
-use super::value::{Value, choice};
+use super::value::Value;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::image::color::Color;
 use crate::image::texture::{Filter, PATTERNS, Sampler, Texture};
@@ -181,9 +182,7 @@ impl Builder<'_> {
         if symbols.is(name, NameKind::Material) {
             return Some(self.place_of(name).0);
         }
-        if !self.machine.report.has(arg.span, Severity::Warning)
-            && self.machine.report.diagnostics.len() < limits::DIAGNOSTICS / 2
-        {
+        if self.machine.report.would_keep(arg.span, Severity::Warning) {
             let text = symbols.text(name);
             let hint = match self.machine.variable(name) {
                 Some(Value::Color(_)) => format!("it is a colour, so write `color={text}` after the numbers"),

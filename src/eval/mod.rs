@@ -3,6 +3,7 @@
 //! The script is run once to read its [`Timeline`], and then once for each frame to build that frame's scene. Both
 //! runs use the same machine for variables, loops and calls.
 
+mod arguments;
 mod assets;
 mod builder;
 mod cameras;

@@ -175,9 +175,7 @@ impl<'a> Planner<'a> {
                     format!("unknown easing `{word}`, so this is linear"),
                     "try ease_in_out or bounce",
                 );
-                if !self.report.has(arg.span, warning.severity)
-                    && self.report.diagnostics.len() < limits::DIAGNOSTICS / 2
-                {
+                if self.report.would_keep(arg.span, warning.severity) {
                     self.report.add(warning.suggesting(word, easing::names().iter().map(String::as_str)));
                 }
                 Easing::LINEAR
@@ -253,6 +251,9 @@ impl<'a> Planner<'a> {
                 format!("no list of knobs is called `{text}`"),
                 format!("add `save_knobs {text}`"),
             );
+            if !self.report.would_keep(arg.span, error.severity) {
+                return error.into();
+            }
             error.suggesting(text, self.machine.program.symbols.texts_of_kind(NameKind::KnobList)).into()
         })
     }

@@ -17,10 +17,14 @@ impl Report {
     }
 
     /// Only the first message about a place is kept. An error is kept even when there is no room for warnings.
+    /// Ask before looking for a suggestion, which reads every name in the script.
+    pub fn would_keep(&self, span: Span, severity: Severity) -> bool {
+        let room = if severity == Severity::Error { limits::DIAGNOSTICS } else { limits::DIAGNOSTICS / 2 };
+        self.diagnostics.len() < room && !self.has(span, severity)
+    }
+
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        let is_error = diagnostic.severity == Severity::Error;
-        let room = if is_error { limits::DIAGNOSTICS } else { limits::DIAGNOSTICS / 2 };
-        if self.diagnostics.len() < room && !self.has(diagnostic.span, diagnostic.severity) {
+        if self.would_keep(diagnostic.span, diagnostic.severity) {
             self.diagnostics.push(diagnostic);
         }
     }

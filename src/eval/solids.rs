@@ -1,5 +1,6 @@
 //! Places solids and mesh files in the scene.
 
+use super::assets::LoadedPart;
 use super::builder::Builder;
 use super::machine::Ran;
 use super::materials::{DEFAULT, WHITE};
@@ -107,7 +108,7 @@ impl Builder<'_> {
         if !model.notes.is_empty() {
             self.machine.remark(Severity::Note, file.span, &model.notes, "the rest of the file is drawn");
         }
-        for (mesh, material, two_sided) in &model.parts {
+        for LoadedPart { mesh, material, two_sided } in &model.parts {
             let own_material = match material {
                 Some(material) => {
                     self.scene.materials.push(material.clone());

@@ -121,7 +121,7 @@ impl Builder<'_> {
             return if self.machine.timeline.edge_matrix_mode { System::WORLD } else { self.top };
         };
         self.saved_systems[name.index()].unwrap_or_else(|| {
-            if !self.machine.report.has(span, Severity::Warning) {
+            if self.machine.report.would_keep(span, Severity::Warning) {
                 let (text, symbols) = (self.machine.name(name), &self.machine.program.symbols);
                 let message = format!("no coordinate system `{text}` has been saved, so this uses the current one");
                 let warning = Diagnostic::warning(span, message, format!("put `save_coord_system {text}` above"));

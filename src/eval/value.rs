@@ -1,14 +1,12 @@
-//! Works out expressions, and hands a statement its arguments as plain numbers.
+//! Works out expressions.
 
 use super::machine::{Machine, Ran, fail};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::image::color::{self, Color};
+use crate::image::color::Color;
 use crate::lang::functions::Function;
-use crate::lang::signature::Kind;
-use crate::lang::{Expr, ExprKind, Name, NameKind, Statement};
-use crate::math::{decimal, noise, sin_cos};
-use glam::{DVec3, Vec3};
-use std::ops::RangeInclusive;
+use crate::lang::{Expr, ExprKind, Name, NameKind};
+use crate::math::{noise, sin_cos};
+use glam::DVec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -17,7 +15,7 @@ pub enum Value {
     Material(Name),
 }
 
-fn wrong_type<T>(span: Span, wanted: &str, found: Value) -> Ran<T> {
+pub fn wrong_type<T>(span: Span, wanted: &str, found: Value) -> Ran<T> {
     let found = match found {
         Value::Number(_) => "a number",
         Value::Color(_) => "a colour",
@@ -56,7 +54,7 @@ impl Machine<'_> {
                     format!("`{text}` has no value here"),
                     format!("write `let {text} = ...` above"),
                 );
-                if symbols.is(name, NameKind::Variable) || self.report.has(span, error.severity) {
+                if symbols.is(name, NameKind::Variable) || !self.report.would_keep(span, error.severity) {
                     return Err(error.into());
                 }
                 let known = symbols.texts_of_kind(NameKind::Variable).chain(symbols.texts_of_kind(NameKind::Knob));
@@ -67,7 +65,7 @@ impl Machine<'_> {
 
     /// May be infinite or NaN, which only matters if it reaches a command.
     #[inline(always)]
-    fn operand(&mut self, expr: &Expr) -> Ran<f64> {
+    pub fn operand(&mut self, expr: &Expr) -> Ran<f64> {
         match expr.kind {
             ExprKind::Number(number) => Ok(number),
             _ => self.worked_out(expr),
@@ -134,14 +132,7 @@ impl Machine<'_> {
             _ => {}
         }
         let numbers: [f64; 4] = self.operands(operands)?;
-        let [a, b, c] = [numbers[0] as f32, numbers[1] as f32, numbers[2] as f32];
-        let rgb = match function {
-            Function::Rgb => Vec3::new(a, b, c) / 255.0,
-            Function::Hsv => color::from_hsv(a, b, c),
-            Function::Cmy => 1.0 - Vec3::new(a, b, c),
-            _ => color::from_yiq(a, b, c),
-        };
-        Ok(Value::Color(rgb.extend(if operands.len() == 4 { numbers[3] as f32 } else { 1.0 })))
+        Ok(Value::Color(function.color(&numbers.map(|number| number as f32)[..operands.len()])))
     }
 
     fn calculate(&mut self, function: Function, numbers: [f64; 4], count: usize) -> f64 {
@@ -187,98 +178,4 @@ impl Machine<'_> {
             _ => unreachable!("`worked_out` and `apply` handle the rest"),
         }
     }
-
-    pub fn number(&mut self, expr: &Expr) -> Ran<f64> {
-        match self.operand(expr)? {
-            number if number.abs() <= 1e30 => {
-                self.numbers_seen.iter_mut().filter(|seen| seen.len() < 32).for_each(|seen| seen.push(number));
-                Ok(number)
-            }
-            number if number.is_nan() => {
-                fail(expr.span, "this has no answer", "look for 0/0 or the root of a negative number")
-            }
-            number if number.is_infinite() => fail(expr.span, "this is infinite", "look for a division by zero"),
-            _ => fail(expr.span, "this is past the limit of 1e30", "use smaller units"),
-        }
-    }
-
-    pub fn color(&mut self, expr: &Expr) -> Ran<Color> {
-        let value = self.value(expr)?;
-        // A script may have a material called `red` and still want the colour.
-        let spelt =
-            if let Value::Material(name) = value { color::parse(self.name(name)).map(Value::Color) } else { None };
-        match spelt.unwrap_or(value) {
-            Value::Color(color) if !color.is_nan() => Ok(color.clamp(Color::ZERO, Color::ONE)),
-            Value::Color(_) => {
-                fail(expr.span, "this colour has no answer", "look for 0/0 or the root of a negative number")
-            }
-            other => wrong_type(expr.span, "a colour", other),
-        }
-    }
-
-    pub fn array<'e, const N: usize>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Ran<[f64; N]> {
-        let mut numbers = [0.0; N];
-        for (number, expr) in numbers.iter_mut().zip(exprs) {
-            *number = self.number(expr)?;
-        }
-        Ok(numbers)
-    }
-
-    /// The statement's required numbers, in order.
-    pub fn numbers<const N: usize>(&mut self, statement: &Statement) -> Ran<[f64; N]> {
-        self.array(statement.args_of(Kind::Number))
-    }
-
-    /// One of the statement's optional numbers.
-    pub fn extra(&mut self, statement: &Statement, index: usize) -> Ran<Option<f64>> {
-        statement.args_of(Kind::Extra).nth(index).map(|expr| self.number(expr)).transpose()
-    }
-
-    pub fn option(&mut self, statement: &Statement, name: &str) -> Ran<Option<f64>> {
-        statement.option(name).map(|expr| self.number(expr)).transpose()
-    }
-
-    pub fn option_within(&mut self, statement: &Statement, name: &str, range: RangeInclusive<f64>) -> Ran<Option<f64>> {
-        statement.option(name).map(|expr| self.within(expr, name, range)).transpose()
-    }
-
-    pub fn color_option(&mut self, statement: &Statement, name: &str) -> Ran<Option<Color>> {
-        statement.option(name).map(|expr| self.color(expr)).transpose()
-    }
-
-    pub fn within(&mut self, expr: &Expr, what: &str, range: RangeInclusive<f64>) -> Ran<f64> {
-        let number = self.number(expr)?;
-        if range.contains(&number) {
-            return Ok(number);
-        }
-        let message = format!("{} is past the limits of `{what}`", decimal(number));
-        fail(expr.span, message, format!("give a number from {} to {}", decimal(*range.start()), decimal(*range.end())))
-    }
-
-    pub fn count(&mut self, expr: &Expr, what: &str, limit: usize) -> Ran<u32> {
-        Ok((self.within(expr, what, 1.0..=limit as f64)? + 1e-9) as u32)
-    }
-
-    /// What the statement's trailing knob multiplies by.
-    pub fn knob(&mut self, statement: &Statement) -> Ran<f64> {
-        statement.arg(Kind::Knob).map_or(Ok(1.0), |knob| self.number(knob))
-    }
-
-    /// The unit vector for `x`, `y`, `z` or three numbers.
-    pub fn axis(&mut self, expr: &Expr) -> Ran<DVec3> {
-        match expr.keyword() {
-            Some("x") => Ok(DVec3::X),
-            Some("y") => Ok(DVec3::Y),
-            Some(_) => Ok(DVec3::Z),
-            None => match DVec3::from_array(self.array(expr.items())?).try_normalize() {
-                Some(axis) => Ok(axis),
-                None => fail(expr.span, "0 0 0 points nowhere", "give the axis a direction"),
-            },
-        }
-    }
-}
-
-/// The word chosen for an option.
-pub fn choice(statement: &Statement, option: &str) -> Option<&'static str> {
-    statement.option(option).and_then(Expr::keyword)
 }

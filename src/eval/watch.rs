@@ -12,6 +12,13 @@ impl<'a> Builder<'a> {
         cfg!(feature = "full") && self.view.inspect.as_ref().is_some_and(|settings| settings.mistake == Some(mistake))
     }
 
+    /// Gouraud shading has no normal at a pixel, so Phong's stands in for it while normals are shown.
+    pub fn inspected_shading(&self, shading: Shading) -> Shading {
+        let shows_normals = cfg!(feature = "full")
+            && self.view.inspect.as_ref().is_some_and(|settings| settings.show == Some(Channel::Normals));
+        if shows_normals && shading == Shading::Gouraud { Shading::Phong } else { shading }
+    }
+
     /// Runs a statement and notes it down. The whole script still runs, since lights and `constants` from further down
     /// belong in the picture so far.
     pub fn run_watched(&mut self, statement: &'a Statement) -> Ran {
@@ -69,10 +76,6 @@ impl<'a> Builder<'a> {
         }
         for instance in self.instances() {
             instance.two_sided = settings.cull.map_or(instance.two_sided, |cull| !cull);
-            // Gouraud shading has no normal at a pixel.
-            if settings.show == Some(Channel::Normals) && instance.shading == Shading::Gouraud {
-                instance.shading = Shading::Phong;
-            }
         }
     }
 }

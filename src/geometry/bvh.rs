@@ -107,14 +107,15 @@ impl Bvh {
     }
 
     /// Calls `visit` for each leaf that a ray enters before its `reach`, roughly nearest first. `visit` returns the
-    /// new reach, which is negative for a ray that is done.
+    /// new reach, which is negative for a ray that is done. Gives the number of boxes that it tested.
     #[inline(always)]
-    pub fn walk(&self, rays: &Slabs, mut reach: f32x4, mut visit: impl FnMut(Range<usize>) -> f32x4) {
+    pub fn walk(&self, rays: &Slabs, mut reach: f32x4, mut visit: impl FnMut(Range<usize>) -> f32x4) -> usize {
         let leader = reach.simd_ge(f32x4::ZERO).to_bitmask().trailing_zeros() as usize % 4;
         let backward = rays.per_direction.lane(leader).is_negative_bitmask();
-        let (mut stack, mut height, mut next) = ([0_u32; STACK], 0, 0);
+        let (mut stack, mut height, mut next, mut tested) = ([0_u32; STACK], 0, 0, 0);
         while let Some(node) = self.nodes.get(next as usize) {
             let (enter, leave) = rays.cross(node.low, node.high);
+            tested += 1;
             // The margin keeps rounding from losing a ray at a box with no thickness.
             if enter.fast_max(f32x4::ZERO).simd_le((leave * 1.000_001).fast_min(reach)).to_bitmask() != 0 {
                 if node.count == 0 {
@@ -126,11 +127,12 @@ impl Bvh {
                 reach = visit(node.first as usize..node.first as usize + usize::from(node.count));
             }
             if height == 0 {
-                return;
+                break;
             }
             height -= 1;
             next = stack[height % STACK];
         }
+        tested
     }
 }
 

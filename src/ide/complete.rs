@@ -79,13 +79,9 @@ fn functions(keep: impl Fn(Function) -> bool) -> impl Iterator<Item = Completion
     kept.map(|spec| call(spec.word, Role::Function, spec.params, spec.doc))
 }
 
-fn makes_color(function: Function) -> bool {
-    matches!(function, Function::Rgb | Function::Hsv | Function::Cmy | Function::Yiq)
-}
-
 fn colors() -> impl Iterator<Item = Completion> {
     let named = |name: &&str| Some(Completion { detail: hex(color::parse(name)?), ..plain(name, Role::Color) });
-    color::COMMON_NAMES.iter().filter_map(named).chain(functions(makes_color))
+    color::COMMON_NAMES.iter().filter_map(named).chain(functions(Function::makes_color))
 }
 
 impl Help<'_> {
@@ -104,7 +100,7 @@ impl Help<'_> {
         match place.spec {
             None => items.extend(self.statement_starters()),
             Some(_) if place.kinds().first() == Some(&Kind::Parameters) => {}
-            Some(_) if !place.calls.is_empty() => items.extend(self.offers(Kind::Assigned, Command::Let, span)),
+            Some(_) if !place.calls.is_empty() => items.extend(self.values(span)),
             Some(spec) => {
                 let kinds = place.kinds();
                 items.extend(kinds.iter().flat_map(|kind| self.offers(*kind, spec.command, span)));
@@ -153,7 +149,12 @@ impl Help<'_> {
     fn numbers(&self, typed: Span) -> Vec<Completion> {
         let built_in = |(name, doc): &(&str, &str)| Completion { doc: doc.to_string(), ..plain(name, Role::Variable) };
         let names = self.variables(typed).into_iter().chain(self.declared(NameKind::Knob, typed));
-        names.chain(BUILT_IN_VALUES.iter().map(built_in)).chain(functions(|it| !makes_color(it))).collect()
+        names.chain(BUILT_IN_VALUES.iter().map(built_in)).chain(functions(|function| !function.makes_color())).collect()
+    }
+
+    /// Whatever an expression can hold.
+    fn values(&self, typed: Span) -> Vec<Completion> {
+        self.numbers(typed).into_iter().chain(colors()).chain(self.declared(NameKind::Material, typed)).collect()
     }
 
     fn file_names(&self, extensions: &[&str]) -> Vec<Completion> {
@@ -176,9 +177,7 @@ impl Help<'_> {
                 self.numbers(typed)
             }
             Kind::Points(_) => join(self.numbers(typed), colors().collect()),
-            Kind::Assigned => {
-                join(self.offers(Kind::Points(2), command, typed), self.declared(NameKind::Material, typed))
-            }
+            Kind::Assigned => self.values(typed),
             Kind::Axis => keywords(&["x", "y", "z"]),
             Kind::Color | Kind::Tint => join(colors().collect(), self.variables(typed)),
             Kind::Fill => join(keywords(&["on", "off"]), self.offers(Kind::Color, command, typed)),

@@ -5,7 +5,7 @@ use super::reference::{easing_doc, option_usage};
 use crate::View;
 use crate::diagnostic::Span;
 use crate::eval::easing::Easing;
-use crate::lang::functions::{self, BUILT_IN_VALUES};
+use crate::lang::functions;
 use crate::lang::{Command, Role, Token};
 use crate::math::decimal;
 use serde::Serialize;
@@ -25,6 +25,7 @@ impl Help<'_> {
         let text = self.text(token.span);
         let (title, doc) = match token.role {
             Role::Command => {
+                // `else` is the one such word that is not in the table.
                 let spec = Command::find(text).unwrap_or(Command::If).spec();
                 (spec.usage(), spec.doc.into())
             }
@@ -57,10 +58,7 @@ impl Help<'_> {
     fn name(&self, token: Token) -> Option<(String, String)> {
         let text = self.text(token.span);
         let Some(declaration) = self.mentions(token)?.1 else {
-            return BUILT_IN_VALUES
-                .iter()
-                .find(|(name, _)| *name == text)
-                .map(|(_, doc)| (text.into(), doc.to_string()));
+            return functions::built_in_value(text).map(|doc| (text.into(), doc.into()));
         };
         let declaration = if token.role == Role::Material { self.material_in_force(token)?.span } else { declaration };
         let statement = self.statement_holding(declaration)?;

@@ -9,9 +9,15 @@ pub fn brackets() -> [[&'static str; 2]; 2] {
     [["{", "}"], [Command::Push, Command::Pop].map(|command| command.spec().word())]
 }
 
-/// What is open at one place in the script, outermost first. Each is marked with whether it is a brace.
+/// A `{` or a `push`.
+struct Opener {
+    span: Span,
+    is_brace: bool,
+}
+
+/// What is open at one place in the script, outermost first.
 #[derive(Default)]
-pub struct Nesting(Vec<(Span, bool)>);
+pub struct Nesting(Vec<Opener>);
 
 impl Nesting {
     pub fn depth(&self) -> usize {
@@ -23,10 +29,12 @@ impl Nesting {
         let text = &source[token.span.range()];
         let command = if token.role == Role::Command { Command::find(text) } else { None };
         match (text, command) {
-            ("{", _) | (_, Some(Command::Push)) => self.0.push((token.span, command.is_none())),
-            (_, Some(Command::Pop)) => return self.0.pop_if(|(_, is_brace)| !*is_brace).map(|(push, _)| push),
+            ("{", _) | (_, Some(Command::Push)) => {
+                self.0.push(Opener { span: token.span, is_brace: command.is_none() })
+            }
+            (_, Some(Command::Pop)) => return self.0.pop_if(|open| !open.is_brace).map(|push| push.span),
             // A `push` that its block leaves open has no `pop` in the text.
-            ("}", _) => return std::iter::from_fn(|| self.0.pop()).find(|open| open.1).map(|(brace, _)| brace),
+            ("}", _) => return std::iter::from_fn(|| self.0.pop()).find(|open| open.is_brace).map(|brace| brace.span),
             _ => {}
         }
         None

@@ -159,7 +159,7 @@ impl Help<'_> {
             _ => return None,
         };
         let (rgb, span) = literals(numbers.skip(skipped).take(3))?;
-        Some(Picker::of_color(span, Form::Triple, (Vec3::from_slice(&rgb) / 255.0).extend(1.0)))
+        Some(Picker::of_color(span, Form::Triple, Function::Rgb.color(&rgb)))
     }
 
     fn find_colors(&self, expr: &Expr, pickers: &mut Vec<Picker>) {
@@ -176,14 +176,14 @@ impl Help<'_> {
 
     fn picker_of_call(&self, span: Span, function: Function, operands: &[Expr]) -> Option<Picker> {
         let (numbers, inner) = literals(operands)?;
-        let &[a, b, c, ..] = &numbers[..] else { return None };
-        let (form, rgb) = match function {
-            Function::Rgb => (if inner == span { Form::Triple } else { Form::Rgb }, Vec3::new(a, b, c) / 255.0),
-            Function::Hsv => (Form::Hsv, color::from_hsv(a, b, c)),
-            Function::Cmy => (Form::Cmy, 1.0 - Vec3::new(a, b, c)),
-            Function::Yiq => (Form::Yiq, color::from_yiq(a, b, c)),
+        let form = match function {
+            Function::Rgb if inner == span => Form::Triple,
+            Function::Rgb => Form::Rgb,
+            Function::Hsv => Form::Hsv,
+            Function::Cmy => Form::Cmy,
+            Function::Yiq => Form::Yiq,
             _ => return None,
         };
-        Some(Picker::of_color(span, form, rgb.extend(numbers.get(3).copied().unwrap_or(1.0))))
+        Some(Picker::of_color(span, form, function.color(&numbers)))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Help, holds};
 use crate::diagnostic::Span;
 use crate::lang::signature::Kind;
-use crate::lang::{Command, NameKind, Role, Statement, Token};
+use crate::lang::{Command, NameKind, Role, Statement, Token, functions};
 
 /// A statement that gives variables a meaning of its own within `body`.
 struct Scope<'a> {
@@ -20,6 +20,7 @@ fn namespace(role: Role) -> Option<NameKind> {
     [Material, KnobList, System, Variable, Routine].into_iter().find(|kind| Role::from(*kind) == role)
 }
 
+/// Gathers the `let`s of a block and of those inside it, but not of its routines.
 fn lets<'a>(block: &'a [Statement], found: &mut Vec<&'a Statement>) {
     for statement in block.iter().filter(|statement| statement.command != Command::Define) {
         found.extend((statement.command == Command::Let).then_some(statement));
@@ -28,7 +29,7 @@ fn lets<'a>(block: &'a [Statement], found: &mut Vec<&'a Statement>) {
 }
 
 impl<'a> Help<'a> {
-    fn declares(&self, statement: &Statement) -> (&'a str, Span) {
+    fn declared_by(&self, statement: &Statement) -> (&'a str, Span) {
         (self.text(statement.args[0].span), statement.args[0].span)
     }
 
@@ -49,14 +50,16 @@ impl<'a> Help<'a> {
             let formulas =
                 || statement.args_of(Kind::Formula).chain(statement.args_of(Kind::Extra)).map(|arg| arg.span);
             let (body, names) = match statement.command {
-                Command::For => (block_after(statement), vec![self.declares(statement)]),
-                Command::Curve => (formulas().reduce(Span::to)?, vec![("t", word)]),
-                Command::Surface => (formulas().reduce(Span::to)?, vec![("u", word), ("v", word)]),
+                Command::For => (block_after(statement), vec![self.declared_by(statement)]),
+                Command::Curve | Command::Surface => {
+                    let variables = statement.command.formula_variables();
+                    (formulas().reduce(Span::to)?, variables.iter().map(|name| (*name, word)).collect())
+                }
                 Command::Define => {
                     let mut own = Vec::new();
                     lets(&statement.blocks[0], &mut own);
                     let parameters = statement.args[1].items().iter().map(|name| (self.text(name.span), name.span));
-                    (block_after(statement), parameters.chain(own.into_iter().map(|it| self.declares(it))).collect())
+                    (block_after(statement), parameters.chain(own.into_iter().map(|it| self.declared_by(it))).collect())
                 }
                 _ => return None,
             };
@@ -70,12 +73,9 @@ impl<'a> Help<'a> {
         let mut global = Vec::new();
         lets(&self.program.statements, &mut global);
         let scopes = self.scopes().into_iter().filter(|scope| (scope.body.start..=scope.body.end).contains(&at));
-        let names = scopes.flat_map(|scope| scope.names).chain(global.into_iter().map(|it| self.declares(it)));
-        let formula: &[&str] = match self.place(at).and_then(|place| place.spec).map(|spec| spec.command) {
-            Some(Command::Curve) => &["t"],
-            Some(Command::Surface) => &["u", "v"],
-            _ => &[],
-        };
+        let names = scopes.flat_map(|scope| scope.names).chain(global.into_iter().map(|it| self.declared_by(it)));
+        let formula =
+            self.place(at).and_then(|place| place.spec).map_or(&[][..], |spec| spec.command.formula_variables());
         formula.iter().copied().chain(names.map(|(name, _)| name)).collect()
     }
 
@@ -116,8 +116,7 @@ impl<'a> Help<'a> {
         for scope in scopes.iter().filter(|scope| scope.statement.command == Command::Define) {
             in_routine[within(Span { start: scope.statement.span.start, ..scope.body })].fill(true);
         }
-        let is_shared =
-            in_routine.contains(&false) || crate::lang::functions::BUILT_IN_VALUES.iter().any(|(it, _)| *it == name);
+        let is_shared = in_routine.contains(&false) || functions::built_in_value(name).is_some();
 
         let mut owners = vec![None; mentions.len()];
         for Scope { statement, body, names } in &scopes {

@@ -3,8 +3,8 @@
 use super::Help;
 use super::reference::option_usage;
 use crate::diagnostic::Span;
-use crate::lang::signature::{Kind, Spec};
-use crate::lang::{Command, Role, Statement, functions};
+use crate::lang::signature::{Kind, Opt, Spec};
+use crate::lang::{Command, NameKind, Role, Statement, functions};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -81,17 +81,16 @@ impl<'a> Help<'a> {
         Some(marked(format!("{word}("), &parts, ", ", ")", commas.min(parts.len().saturating_sub(1)), doc))
     }
 
-    pub(super) fn option_named(&self, name: Span) -> Option<&'static crate::lang::signature::Opt> {
+    pub(super) fn option_named(&self, name: Span) -> Option<&'static Opt> {
         self.place(name.start)?.spec?.options().find(|option| option.name.eq_ignore_ascii_case(self.text(name)))
     }
 
     fn routine(&self, word: &str) -> Option<&'a Statement> {
         let symbols = &self.program.symbols;
-        self.statement_holding(symbols.declaration(symbols.find(word)?, crate::lang::NameKind::Routine)?)
+        self.statement_holding(symbols.declaration(symbols.find(word)?, NameKind::Routine)?)
     }
 
     pub(super) fn parameters(&self, routine: &Statement) -> Vec<String> {
-        let listed = routine.arg(Kind::Parameters).map_or(&[][..], |list| list.items());
-        listed.iter().map(|parameter| self.text(parameter.span).to_owned()).collect()
+        routine.listed(Kind::Parameters).iter().map(|parameter| self.text(parameter.span).to_owned()).collect()
     }
 }

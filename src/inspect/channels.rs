@@ -2,7 +2,7 @@
 
 use super::quantize;
 use crate::image::canvas::FARTHEST;
-use crate::image::{Image, Pixel, color, pixel};
+use crate::image::{Pixel, color, pixel};
 use crate::math::lanes::Vec3x4;
 use crate::raster::{Fragment, Output};
 use crate::render::Renderer;
@@ -17,29 +17,16 @@ const BLACK: Pixel = pixel([0, 0, 0, 255]);
 /// Leaves the picture in the renderer, as [`Renderer::draw`] does.
 pub fn draw(renderer: &mut Renderer, scene: &Scene, settings: &Inspection) {
     let has_z_buffer = settings.z_buffer != Some(false);
-    let is_buffer =
-        matches!(settings.show, Some(Channel::Depth | Channel::Normals | Channel::Overdraw | Channel::ShadowBuffer));
     let mut has_shown_shadows = false;
-    renderer.draw_with(scene, is_buffer.then_some(BLACK), &mut |renderer, layer| match settings.show {
-        Some(Channel::Depth) => {
-            renderer.draw_layer(layer);
-            let canvas = &mut renderer.canvas;
-            canvas.freshen(canvas.rect());
-            let shade = shades_of(&canvas.depth);
-            canvas
-                .color
-                .iter_mut()
-                .zip(&canvas.depth)
-                .filter(|(_, depth)| **depth > FARTHEST)
-                .for_each(|(color, depth)| *color = shade(*depth));
-        }
+    renderer.draw_with(scene, settings.shows_buffer().then_some(BLACK), &mut |renderer, layer| match settings.show {
+        Some(Channel::Depth) => depths(layer, renderer),
         Some(Channel::Normals) => normals(layer, renderer),
         Some(Channel::Overdraw) => overdraw(layer, renderer),
         Some(Channel::ShadowBuffer) => has_shown_shadows = has_shown_shadows || shadow_buffer(layer, renderer),
         _ if has_z_buffer => renderer.draw_layer(layer),
         _ => without_z_buffer(layer, renderer),
     });
-    let image: &mut Image = renderer.image_mut();
+    let image = renderer.image_mut();
     if let Some(method) = settings.quantizer {
         quantize::apply(image, method, settings.colors.unwrap_or(16));
     }
@@ -58,10 +45,21 @@ fn shades_of(depths: &[f32]) -> impl Fn(f32) -> Pixel + use<> {
     }
 }
 
+fn depths(layer: &Layer, renderer: &mut Renderer) {
+    renderer.draw_layer(layer);
+    let canvas = &mut renderer.canvas;
+    canvas.freshen(canvas.rect());
+    let shade = shades_of(&canvas.depth);
+    for (color, depth) in canvas.color.iter_mut().zip(&canvas.depth).filter(|(_, depth)| **depth > FARTHEST) {
+        *color = shade(*depth);
+    }
+}
+
 /// Hands over every fragment that passes the depth test, which on a cleared canvas is all of them.
 fn each_fragment(layer: &Layer, renderer: &mut Renderer, visit: &mut dyn FnMut(&Fragment)) {
     let whole = renderer.canvas.rect();
     renderer.canvas.freshen(whole);
+    renderer.rasterizer.start_layer(layer, &mut renderer.canvas.budget);
     for placed in layer.surfaces() {
         renderer.rasterizer.draw(layer, placed, &mut renderer.canvas, Output::Fragments(whole, visit));
     }
@@ -69,7 +67,6 @@ fn each_fragment(layer: &Layer, renderer: &mut Renderer, visit: &mut dyn FnMut(&
 
 /// x, y and z in the world as red, green and blue, with -1 as 0 and 1 as 255.
 fn normals(layer: &Layer, renderer: &mut Renderer) {
-    renderer.rasterizer.start_layer(layer, &mut renderer.canvas.budget);
     let mut nearest = vec![(FARTHEST, 0); renderer.canvas.color.len()];
     each_fragment(layer, renderer, &mut |fragment| {
         let normal = fragment.points.normal.lane(fragment.lane);
@@ -87,7 +84,6 @@ fn normals(layer: &Layer, renderer: &mut Renderer) {
 }
 
 fn overdraw(layer: &Layer, renderer: &mut Renderer) {
-    renderer.rasterizer.start_layer(layer, &mut renderer.canvas.budget);
     let mut counts = vec![0_u8; renderer.canvas.color.len()];
     each_fragment(layer, renderer, &mut |fragment| {
         counts[fragment.offset as usize] = counts[fragment.offset as usize].saturating_add(1)

@@ -14,7 +14,7 @@ pub use channels::{OVERDRAW_COLORS, draw};
 pub use working::{LightTerm, Working};
 
 use crate::scene::{Item, Projection, Scene};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 /// Declares structs that the page and the command line receive as JSON.
 macro_rules! reports {
@@ -36,7 +36,7 @@ fn place(scene: &Scene, projection: &Projection, point: DVec3) -> Option<DVec3> 
 }
 
 fn flat(point: DVec3) -> [f64; 2] {
-    DVec2::new(point.x, point.y).to_array()
+    [point.x, point.y]
 }
 
 fn projection_of(scene: &Scene, item: &Item) -> Projection {

@@ -2,7 +2,7 @@
 
 use super::commands::Command;
 use super::cursor::{Parsed, Parser};
-use super::functions::Function;
+use super::functions::{self, Function};
 use super::lexer::{Lex, Lexeme, Mode};
 use super::signature::{Kind, Param, Spec};
 use super::symbols::NameKind;
@@ -104,6 +104,7 @@ impl Parser<'_> {
         let symbols = &self.program.symbols;
         let values = symbols.texts_of_kind(NameKind::Variable).chain(symbols.texts_of_kind(NameKind::Knob));
         match kind {
+            _ if self.has_said_enough() => error,
             _ if found.kind == Lex::UnclosedQuote => {
                 Diagnostic::error(found.span, "this quote is never closed", "end it on the same line")
             }
@@ -139,7 +140,8 @@ impl Parser<'_> {
 
     fn extra_follows(&mut self) -> bool {
         let next = self.next;
-        let is_color = self.is_called(next) && ["rgb", "hsv", "cmy", "yiq"].contains(&self.text(next));
+        let is_color =
+            self.is_called(next) && functions::find(self.text(next)).is_some_and(|spec| spec.function.makes_color());
         !is_color
             && (!next.starts_line || matches!(next.kind, Lex::Number(_)))
             && self.starts_value(next)

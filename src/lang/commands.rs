@@ -34,8 +34,18 @@ impl Command {
         &COMMANDS[self as usize]
     }
 
-    /// The command that `word` spells, in any letter case.
+    /// The variables that it gives to its own formulas.
+    pub fn formula_variables(self) -> &'static [&'static str] {
+        match self {
+            Command::Curve => &["t"],
+            Command::Surface => &["u", "v"],
+            _ => &[],
+        }
+    }
+
+    /// The command that `word` spells, in any letter case and with any ligatures.
     pub fn find(word: &str) -> Option<Command> {
+        let word = super::lexer::as_typed(word);
         static BY_WORD: LazyLock<FxHashMap<&[u8], Command>> = LazyLock::new(|| {
             COMMANDS.iter().flat_map(|spec| spec.words.iter().map(|word| (word.as_bytes(), spec.command))).collect()
         });

@@ -21,6 +21,8 @@ pub struct Parser<'a> {
     pub has_line_numbers: bool,
     /// Names taken to be undeclared. If a later line declares one, the script is parsed again.
     pub doubts: Vec<(Name, NameKind)>,
+    /// The text that was last read as `if(test, a, b)` and turned out not to be.
+    pub failed_choice: Span,
 }
 
 impl<'a> Parser<'a> {
@@ -33,6 +35,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             has_line_numbers: false,
             doubts: Vec::new(),
+            failed_choice: Span::default(),
         }
     }
 
@@ -68,7 +71,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn command(&self, lexeme: Lexeme) -> Option<Command> {
-        if lexeme.kind == Lex::Word { Command::find(&lexer::as_typed(self.text(lexeme))) } else { None }
+        if lexeme.kind == Lex::Word { Command::find(self.text(lexeme)) } else { None }
     }
 
     pub fn is_declared(&mut self, lexeme: Lexeme, kind: NameKind) -> bool {
@@ -173,8 +176,13 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Once this is so, messages are dropped, and searching all the names for a suggestion would be wasted.
+    pub fn has_said_enough(&self) -> bool {
+        self.program.diagnostics.len() >= limits::DIAGNOSTICS
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        if self.program.diagnostics.len() < limits::DIAGNOSTICS {
+        if !self.has_said_enough() {
             self.program.diagnostics.push(diagnostic);
         }
     }

@@ -1,7 +1,7 @@
 //! Values: numbers, variables, colours, and the expressions inside parentheses, by precedence climbing.
 
 use super::cursor::{Parsed, Parser};
-use super::functions::{self, BUILT_IN_VALUES, FUNCTIONS, Function, OPERATORS};
+use super::functions::{self, FUNCTIONS, Function, OPERATORS};
 use super::lexer::{Lex, Lexeme, Mode, as_typed, is_minus};
 use super::symbols::NameKind;
 use super::syntax::{Expr, ExprKind, Role};
@@ -21,8 +21,7 @@ impl Parser<'_> {
     /// What a word means as a value, if the script or the language gives it a meaning.
     fn value_kind(&mut self, word: Lexeme) -> Option<NameKind> {
         let declared = [NameKind::Variable, NameKind::Knob].into_iter().find(|kind| self.is_declared(word, *kind));
-        let built_in = || BUILT_IN_VALUES.iter().any(|(name, _)| *name == self.text(word));
-        declared.or_else(|| built_in().then_some(NameKind::Variable))
+        declared.or_else(|| functions::built_in_value(self.text(word)).map(|_| NameKind::Variable))
     }
 
     pub fn starts_value(&mut self, lexeme: Lexeme) -> bool {
@@ -30,14 +29,24 @@ impl Parser<'_> {
             Lex::Number(_) | Lex::DecimalComma => true,
             Lex::Symbol => self.is_symbol(lexeme, "(") || self.is_minus_sign(lexeme),
             Lex::Word if self.is_option(lexeme) || (lexeme.starts_line && self.starts_statement(lexeme)) => false,
-            // `if(test, a, b)` is a value, where `if(test) {` is a statement.
-            Lex::Word if self.is_called(lexeme) && self.is_word(lexeme, "if") => {
-                self.look_ahead(|parser| parser.primary(lexeme).is_ok())
-            }
+            Lex::Word if self.is_called(lexeme) && self.is_word(lexeme, "if") => self.is_choice(lexeme),
             Lex::Word if self.is_called(lexeme) && self.command(lexeme).is_none() => !self.starts_statement(lexeme),
             Lex::Word => self.value_kind(lexeme).is_some(),
             _ => false,
         }
+    }
+
+    /// `if(test, a, b)` is a value, where `if(test) {` is a statement, and only reading on can tell which.
+    fn is_choice(&mut self, word: Lexeme) -> bool {
+        // Trying each `if` inside a failed one would read the same text again for every level of nesting.
+        !self.failed_choice.range().contains(&(word.span.start as usize))
+            && self.look_ahead(|parser| {
+                let is_whole = parser.primary(word).is_ok();
+                if !is_whole {
+                    parser.failed_choice = parser.since(word.span);
+                }
+                is_whole
+            })
     }
 
     /// One argument. Outside parentheses a space ends it, so there are no infix operators here.
@@ -136,7 +145,7 @@ impl Parser<'_> {
         }
     }
 
-    pub fn last_span(&self) -> Span {
+    fn last_span(&self) -> Span {
         self.program.tokens.last().map(|token| token.span).unwrap_or_default()
     }
 

@@ -1,5 +1,7 @@
 //! The table of functions and operators that expressions can use.
 
+use crate::image::color::{self, Color};
+use glam::Vec3;
 use std::ops::RangeInclusive;
 
 #[derive(Debug)]
@@ -58,8 +60,23 @@ functions! {
 impl Function {
     /// Whether it always works out all of its operands as numbers, and gives a number.
     pub fn is_arithmetic(self) -> bool {
-        use Function::{And, Choose, Cmy, Hsv, Mix, Or, Rgb, Yiq};
-        !matches!(self, And | Or | Choose | Mix | Rgb | Hsv | Cmy | Yiq)
+        !matches!(self, Function::And | Function::Or | Function::Choose | Function::Mix) && !self.makes_color()
+    }
+
+    pub fn makes_color(self) -> bool {
+        matches!(self, Function::Rgb | Function::Hsv | Function::Cmy | Function::Yiq)
+    }
+
+    /// The colour that one of those makes of three numbers, or of four with an alpha.
+    pub fn color(self, numbers: &[f32]) -> Color {
+        let given = Vec3::from_slice(numbers);
+        let rgb = match self {
+            Function::Rgb => given / 255.0,
+            Function::Hsv => color::from_hsv(given.x, given.y, given.z),
+            Function::Cmy => 1.0 - given,
+            _ => color::from_yiq(given.x, given.y, given.z),
+        };
+        rgb.extend(numbers.get(3).copied().unwrap_or(1.0))
     }
 }
 
@@ -92,6 +109,11 @@ pub const BUILT_IN_VALUES: &[(&str, &str)] = &[
     ("height", "The picture's height in pixels, as `size` set it."),
     ("pi", "3.14159..."),
 ];
+
+/// What a built-in value is, if `word` names one.
+pub fn built_in_value(word: &str) -> Option<&'static str> {
+    BUILT_IN_VALUES.iter().find(|(name, _)| *name == word).map(|(_, doc)| *doc)
+}
 
 pub fn find(word: &str) -> Option<&'static FunctionSpec> {
     FUNCTIONS.iter().find(|spec| spec.word.eq_ignore_ascii_case(word))

@@ -136,8 +136,7 @@ impl Parser<'_> {
     }
 
     fn declare_formula_variables(&mut self, command: Command, span: Span) {
-        let variables: &[&str] = if command == Command::Curve { &["t"] } else { &["u", "v"] };
-        for variable in variables {
+        for variable in command.formula_variables() {
             let name = self.program.symbols.intern(variable);
             self.program.symbols.declare(name, NameKind::Variable, span);
         }
@@ -203,7 +202,7 @@ impl Parser<'_> {
                     format!("unknown command `{text}`"),
                     "start the line with `//` if it is a comment",
                 );
-                if self.program.diagnostics.len() >= limits::DIAGNOSTICS {
+                if self.has_said_enough() {
                     return error;
                 }
                 let commands = COMMANDS.iter().flat_map(|spec| spec.words.iter().copied());
@@ -220,5 +219,24 @@ impl Parser<'_> {
                 "remove it, or start a comment with `//`",
             ),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every reading of an undeclared name leaves doubts, so their number measures the parser's work.
+    fn work(source: &str) -> usize {
+        let mut parser = Parser::new(source, Program::default());
+        parser.script();
+        parser.doubts.len()
+    }
+
+    #[test]
+    fn unclosed_choices_are_not_read_again_for_each_level() {
+        let (nested, apart) = ("if(a,".repeat(2000), "if(a,a,a) ".repeat(2000));
+        let [nested, apart] = [format!("point {nested}"), format!("polygon {apart}")].map(|source| work(&source));
+        assert!(nested < 2 * apart, "{nested} against {apart}");
     }
 }

@@ -99,6 +99,11 @@ impl Statement {
         self.args_of(kind).next()
     }
 
+    /// The items of an argument that is a list. None if it was left out.
+    pub fn listed(&self, kind: Kind) -> &[Expr] {
+        self.arg(kind).map_or(&[], Expr::items)
+    }
+
     pub fn option(&self, name: &str) -> Option<&Expr> {
         self.options.iter().rev().find(|(written, _)| *written == name).map(|(_, value)| value)
     }

@@ -3,11 +3,12 @@
 use super::describe::color_name;
 use crate::eval::Knob;
 use crate::files::Files;
+use crate::geometry::box_corners;
 use crate::image::color::{self, Color};
 use crate::render::Renderer;
 use crate::scene::{Figure, Item, Projection, Scene, Shape};
 use crate::{Engine, Shading, View};
-use glam::{BVec3, DVec3};
+use glam::DVec3;
 
 /// Each knob that is tried costs a picture.
 const KNOBS_TRIED: usize = 8;
@@ -79,10 +80,6 @@ fn side_missed(scene: &Scene) -> Option<&'static str> {
         common = Some(if common.is_none_or(|known| known == SIDES[side]) { SIDES[side] } else { "on several sides" });
     }
     common
-}
-
-pub fn box_corners(low: DVec3, high: DVec3) -> impl Iterator<Item = DVec3> {
-    (0..8).map(move |bits| DVec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high, low))
 }
 
 /// Points, in the shape's own coordinates, that it lies among.

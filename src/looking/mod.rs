@@ -5,5 +5,5 @@ mod empty;
 mod guides;
 
 pub use describe::describe;
-pub use empty::{box_corners, why_empty};
+pub use empty::why_empty;
 pub use guides::{Axis, Spot, axes, spot};

@@ -103,10 +103,13 @@ pub struct Notes {
 }
 
 impl Inspection {
+    /// Whether what is shown is one of the renderer's buffers, and not light.
+    pub fn shows_buffer(&self) -> bool {
+        matches!(self.show, Some(Channel::Depth | Channel::Normals | Channel::Overdraw | Channel::ShadowBuffer))
+    }
+
     /// Whether the picture takes more than the ordinary renderer.
     pub fn needs_own_pass(&self) -> bool {
-        let is_buffer =
-            matches!(self.show, Some(Channel::Depth | Channel::Normals | Channel::Overdraw | Channel::ShadowBuffer));
-        is_buffer || self.z_buffer == Some(false) || self.quantizer.is_some() || self.bits.is_some()
+        self.shows_buffer() || self.z_buffer == Some(false) || self.quantizer.is_some() || self.bits.is_some()
     }
 }

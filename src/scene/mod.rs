@@ -38,6 +38,8 @@ pub struct Scene {
     pub gamma: f64,
     pub shadows: bool,
     pub raytrace: bool,
+    /// The heights of the layers that have solids to trace, added up.
+    pub traced_rows: u32,
     /// Whether the script asks for POV-Ray source beside its pictures.
     pub rayfiles: bool,
     pub environment: Option<Rc<Texture>>,

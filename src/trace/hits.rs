@@ -1,7 +1,7 @@
 //! What a surface is like where rays have met it: its normal, colour and texture coordinates.
 
 use super::shapes::Exact;
-use super::world::{Geometry, Hits, Object, Rays};
+use super::world::{Geometry, Hits, Object, Rays, turned};
 use crate::math::lanes::{Vec3x4, set_lanes};
 use crate::shade::{Surface, SurfacePoints};
 use glam::{Vec2, Vec3, vec2};
@@ -108,12 +108,7 @@ impl Object<'_> {
         }
         let vectors =
             |of: fn(&Spot) -> Vec3| Vec3x4::from_lanes([of(&spots[0]), of(&spots[1]), of(&spots[2]), of(&spots[3])]);
-        let to_world = |v: Vec3x4| {
-            (Vec3x4::splat(self.normals.x_axis) * v.x
-                + Vec3x4::splat(self.normals.y_axis) * v.y
-                + Vec3x4::splat(self.normals.z_axis) * v.z)
-                .normalize()
-        };
+        let to_world = |v: Vec3x4| turned(&self.normals, v).normalize();
         let face = to_world(vectors(|spot| spot.face));
         let incidence = face.dot(rays.direction);
         let entering = incidence.simd_lt(0.0);
@@ -130,11 +125,7 @@ impl Object<'_> {
             lanes: lanes.to_bitmask(),
         };
         // Rounding grows with every number that went into the hit, the size of a curved solid among them.
-        let girth = if matches!(self.geometry, Geometry::Exact(shape) if shape != Exact::Box) {
-            self.placed.item.model.matrix3.x_axis.length() as f32
-        } else {
-            0.0
-        };
+        let girth = if self.geometry.is_curved() { self.placed.item.model.matrix3.x_axis.length() as f32 } else { 0.0 };
         let error = (position.x.abs() + position.y.abs() + position.z.abs() + distance + girth) * 8e-6;
         Contact {
             points,

@@ -2,26 +2,29 @@
 //!
 //! Rays travel in packets of four, a square of neighbouring samples, with one ray to a SIMD lane.
 
+mod allowance;
 mod hits;
 mod shading;
 mod shapes;
 mod world;
 
-pub use shading::{Bounce, RayHit, Tracer, refract};
-pub use world::Rays;
+pub use shading::{RayHit, refract};
 
+use crate::image::budget::Budget;
 use crate::image::canvas::Canvas;
 use crate::image::color;
+use crate::limits;
 use crate::math::Rect;
 use crate::math::lanes::{Mat3x4, Row, Vec3x4, set_lanes};
-use crate::scene::{Layer, Projection};
+use crate::scene::{Layer, Projection, Scene};
 use crate::shade::to_pixels;
 use glam::{DAffine3, DVec3};
+use shading::{Bounce, Tracer};
 use wide::f32x4;
-use world::{Wanted, World};
+use world::{Rays, Wanted, World};
 
 /// Runs the camera backward: from a sample's place on screen to the ray through it.
-pub struct Eye {
+struct Eye {
     from_screen: Mat3x4,
     /// Without perspective, rays are parallel and start from a plane in front of everything. This places that plane.
     offset: Vec3x4,
@@ -33,7 +36,7 @@ pub struct Eye {
 }
 
 impl Eye {
-    pub fn new(layer: &Layer) -> Self {
+    fn new(layer: &Layer) -> Self {
         let (camera, projection) = (layer.camera, Projection::new(layer.camera, &DAffine3::IDENTITY, 0));
         let (Projection { x, y, depth, has_perspective, .. }, from_screen) = (projection, projection.screen_to_space());
         let front_of =
@@ -51,7 +54,7 @@ impl Eye {
 
     /// The rays through four points of the canvas.
     #[inline(always)]
-    pub fn rays(&self, x: f32x4, y: f32x4, active: f32x4) -> Rays {
+    fn rays(&self, x: f32x4, y: f32x4, active: f32x4) -> Rays {
         let (origin, direction) = match self.has_perspective {
             true => (self.eye, self.from_screen.apply(Vec3x4 { x, y, z: f32x4::ONE }).normalize()),
             false => (self.from_screen.apply(Vec3x4 { x, y, z: f32x4::ZERO } + self.offset), -self.eye),
@@ -73,16 +76,18 @@ impl Eye {
 
 /// Traces the layer's solids into the part of the canvas within `area`. The camera is in samples, not pixels.
 pub fn draw(layer: &Layer, canvas: &mut Canvas, area: Rect) {
-    let area = area.intersect(layer.camera.viewport).intersect(canvas.rect());
-    if area.is_empty() || layer.surfaces().next().is_none() {
+    // Squares start on even samples and are not cut, so a picture traced in bands is the same as one traced whole.
+    let squares = Rect { top: area.top & !1, bottom: (area.bottom + 1) & !1, ..area };
+    let area = squares.intersect(layer.camera.viewport).intersect(canvas.rect());
+    if area.is_empty() || layer.surfaces().next().is_none() || canvas.budget.is_spent() {
         return;
     }
     canvas.freshen(area);
     let (world, eye) = (World::new(layer), Eye::new(layer));
     let mut tracer = Tracer::new(&world);
     let [depth_row, w_row] = [2, 3].map(|row| Row::splat(layer.camera.world_to_screen.row(row)));
-    // Squares start on even samples, so a picture traced in parts is the same as one traced whole.
     for top in (area.top & !1..area.bottom).step_by(2) {
+        world.allowance.start_row();
         for left in (area.left & !1..area.right).step_by(2) {
             let (x, y) = (
                 f32x4::from_array([0.5, 1.5, 0.5, 1.5]) + left as f32,
@@ -117,7 +122,18 @@ pub fn draw(layer: &Layer, canvas: &mut Canvas, area: Rect) {
                 }
             }
         }
+        if world.allowance.is_spent() {
+            return refuse(layer.scene, &mut canvas.budget);
+        }
     }
+}
+
+/// Ends the frame. No one shape is to blame, so the message stands at the first solid, whichever row went too far.
+fn refuse(scene: &Scene, budget: &mut Budget) {
+    if let Some(first) = scene.layers().flat_map(Layer::surfaces).next() {
+        budget.start(first.item.span);
+    }
+    budget.spend(limits::DRAWING);
 }
 
 /// Follows the ray through one sample, telling `watch` of every surface that it and its offspring meet.

@@ -12,6 +12,8 @@ use wide::{f32x4, u32x4};
 const MOST_BOUNCES: u32 = 24;
 /// A ray that would add less than this share to its pixel is not followed.
 const FAINTEST: f32 = 0.004;
+/// What it takes from the allowance to find a surface's normal and texture.
+const CONTACT_STEPS: usize = 40;
 
 /// How a packet came to be.
 #[derive(Clone, Copy)]
@@ -97,6 +99,7 @@ impl<'a> Tracer<'a, '_> {
         let (mut reflectance, mut through) = (Vec3x4::default(), f32x4::ZERO);
 
         for (object, lanes) in by_object(world, hits) {
+            world.allowance.spend(CONTACT_STEPS + 4 * scene.lights.len());
             let lighting = &mut self.lightings[object.placed.order % 16];
             lighting.prepare(&world.layer, &object.placed);
             let surface = Surface { placed: object.placed, lighting };
@@ -223,6 +226,7 @@ impl Visibility for ShadowRays<'_> {
             hits.found &= hits.distance.simd_lt(reach);
             let mut onward = Rays { active: f32x4::ZERO, ..rays };
             for (object, lanes) in by_object(self.world, &hits) {
+                self.world.allowance.spend(CONTACT_STEPS);
                 let surface = Surface { placed: object.placed, lighting: &Lighting::default() };
                 let Contact { points, clearance, .. } = object.contact(&surface, &rays, &hits, lanes);
                 share *= lanes.select(surface.through(surface.texels(points.uv, &points.uv_steps).1), f32x4::ONE);

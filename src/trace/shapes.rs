@@ -1,6 +1,7 @@
 //! Where rays meet shapes, in each shape's own coordinates. A ray is `origin + t·direction`, and transforming both
 //! leaves t as it was, which is how a unit sphere can stand for any ellipsoid.
 
+use super::allowance::Allowance;
 use crate::geometry::bvh::{Slabs, TriangleTree};
 use crate::math::lanes::Vec3x4;
 use glam::Vec3;
@@ -116,12 +117,14 @@ pub fn hit_triangles(
     mut reach: f32x4,
     sides: Sides,
     any: bool,
+    allowance: &Allowance,
 ) -> TriangleHit {
     /// Triangles overlap by this much, so that rounding opens no crack between them.
     const OVERLAP: f32 = 2e-5;
     let mut hit = TriangleHit { distance: f32x4::splat(NEVER), place: u32x4::ZERO, weights: [f32x4::ZERO; 2] };
     let [front, back] = [sides.front, sides.back].map(|is_wanted| f32x4::splat(if is_wanted { 0.0 } else { NEVER }));
-    tree.bvh.walk(&Slabs::new(origin, direction), reach, |places| {
+    let boxes = tree.bvh.walk(&Slabs::new(origin, direction), reach, |places| {
+        allowance.spend(2 * places.len());
         for (place, [corner, side, other_side]) in places.clone().zip(&tree.triangles[places]) {
             let (offset, side, other_side) =
                 (origin - Vec3x4::splat(*corner), Vec3x4::splat(*side), Vec3x4::splat(*other_side));
@@ -143,5 +146,6 @@ pub fn hit_triangles(
         }
         reach
     });
+    allowance.spend(boxes);
     hit
 }

@@ -1,5 +1,6 @@
 //! A layer's solids in a tree of boxes, and the search for what a ray meets first.
 
+use super::allowance::Allowance;
 use super::shapes::{Exact, Sides, TriangleHit, hit_triangles};
 use crate::geometry::bvh::{Bounds, Bvh, Slabs, TriangleTree};
 use crate::geometry::solids::Solid;
@@ -7,6 +8,7 @@ use crate::math::lanes::Vec3x4;
 use crate::math::{Rect, normal_matrix};
 use crate::scene::{Layer, Placed, Projection};
 use glam::{Affine3, Mat3, Vec3};
+use std::ops::Range;
 use wide::{f32x4, u32x4};
 
 /// The most by which one shape's head start exceeds another's.
@@ -75,6 +77,8 @@ pub struct World<'a> {
     pub has_translucent: bool,
     /// A head start of 1 is worth `per_distance × distance + fixed` along a ray.
     head_start_scale: [f32; 2],
+    /// Once it is spent, rays meet nothing.
+    pub allowance: Allowance,
 }
 
 pub fn within(rect: Rect, [x, y]: [f32x4; 2]) -> f32x4 {
@@ -82,6 +86,17 @@ pub fn within(rect: Rect, [x, y]: [f32x4; 2]) -> f32x4 {
         & x.simd_lt(rect.right as f32)
         & y.simd_gt(rect.top as f32)
         & y.simd_lt(rect.bottom as f32)
+}
+
+#[inline(always)]
+pub fn turned(matrix: &Mat3, v: Vec3x4) -> Vec3x4 {
+    Vec3x4::splat(matrix.x_axis) * v.x + Vec3x4::splat(matrix.y_axis) * v.y + Vec3x4::splat(matrix.z_axis) * v.z
+}
+
+impl Geometry<'_> {
+    pub fn is_curved(&self) -> bool {
+        matches!(self, Geometry::Exact(shape) if *shape != Exact::Box)
+    }
 }
 
 impl<'a> Object<'a> {
@@ -116,21 +131,19 @@ impl<'a> Object<'a> {
         })
     }
 
-    fn hit_past(&self, rays: &Rays, reach: f32x4, order: f32x4) -> TriangleHit {
+    fn hit_past(&self, rays: &Rays, reach: f32x4, order: f32x4, allowance: &Allowance) -> TriangleHit {
         let ahead = rays.passed.ahead & order.simd_ge(rays.passed.order);
-        let hit = self.hit(&Rays { origin: rays.origin + rays.direction * ahead, ..*rays }, reach - ahead, false);
+        let hit =
+            self.hit(&Rays { origin: rays.origin + rays.direction * ahead, ..*rays }, reach - ahead, false, allowance);
         TriangleHit { distance: hit.distance.simd_lt(reach - ahead).select(hit.distance + ahead, reach), ..hit }
     }
 
     #[inline(always)]
-    fn hit(&self, rays: &Rays, reach: f32x4, any: bool) -> TriangleHit {
+    fn hit(&self, rays: &Rays, reach: f32x4, any: bool, allowance: &Allowance) -> TriangleHit {
+        allowance.spend(4);
         let Affine3 { matrix3, translation } = &self.from_world;
-        let turn = |v: Vec3x4| {
-            Vec3x4::splat(matrix3.x_axis) * v.x
-                + Vec3x4::splat(matrix3.y_axis) * v.y
-                + Vec3x4::splat(matrix3.z_axis) * v.z
-        };
-        let (origin, direction) = (turn(rays.origin) + Vec3x4::splat(*translation), turn(rays.direction));
+        let (origin, direction) =
+            (turned(matrix3, rays.origin) + Vec3x4::splat(*translation), turned(matrix3, rays.direction));
         let sides = if rays.screen.is_some() { self.seen } else { Sides { front: true, back: true } };
         match self.geometry {
             Geometry::Exact(shape) => TriangleHit {
@@ -138,7 +151,7 @@ impl<'a> Object<'a> {
                 place: u32x4::ZERO,
                 weights: [f32x4::ZERO; 2],
             },
-            Geometry::Triangles(tree) => hit_triangles(tree, origin, direction, reach, sides, any),
+            Geometry::Triangles(tree) => hit_triangles(tree, origin, direction, reach, sides, any, allowance),
         }
     }
 }
@@ -149,8 +162,7 @@ impl<'a> World<'a> {
         let bounds = |object: &Object| {
             let (low, high) = object.placed.world_box();
             // The box is that of the mesh, which lies just inside the exact shape.
-            let margin = (high - low)
-                * if matches!(object.geometry, Geometry::Exact(shape) if shape != Exact::Box) { 0.002 } else { 1e-5 };
+            let margin = (high - low) * if object.geometry.is_curved() { 0.002 } else { 1e-5 };
             Bounds::new(
                 (low - margin).as_vec3().max(Vec3::splat(-1e18)),
                 (high + margin).as_vec3().min(Vec3::splat(1e18)),
@@ -166,6 +178,14 @@ impl<'a> World<'a> {
             objects,
             bvh,
             head_start_scale,
+            allowance: Allowance::new(layer.scene),
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self, rays: &Rays, reach: f32x4, visit: impl FnMut(Range<usize>) -> f32x4) {
+        if !self.allowance.is_spent() {
+            self.allowance.spend(4 + self.bvh.walk(&Slabs::new(rays.origin, rays.direction), reach, visit));
         }
     }
 
@@ -190,7 +210,7 @@ impl<'a> World<'a> {
         // As in the rasterizer, a later shape wins a tie by being a sliver nearer.
         let (mut best_head_start, mut best_order) = (zero, zero);
         let has_passed = rays.passed.ahead.simd_gt(0.0).to_bitmask() != 0;
-        self.bvh.walk(&Slabs::new(rays.origin, rays.direction), hits.distance, |places| {
+        self.walk(rays, hits.distance, |places| {
             let (index, object) = (places.start, &self.objects[places.start]);
             if wanted == Wanted::Any || !object.is_translucent {
                 let order = f32x4::splat(object.placed.order as f32);
@@ -202,7 +222,11 @@ impl<'a> World<'a> {
                     None => (rays.active, f32x4::splat(MOST_LEAD).copysign(order - best_order)),
                 };
                 let reach = lanes.select(hits.distance + self.leeway(rays, hits.distance) * lead, -f32x4::ONE);
-                let hit = if has_passed { object.hit_past(rays, reach, order) } else { object.hit(rays, reach, false) };
+                let hit = if has_passed {
+                    object.hit_past(rays, reach, order, &self.allowance)
+                } else {
+                    object.hit(rays, reach, false, &self.allowance)
+                };
                 let wins = hit.distance.simd_lt(reach);
                 best_head_start = wins.select(f32x4::splat(object.head_start), best_head_start);
                 best_order = wins.select(order, best_order);
@@ -226,10 +250,10 @@ impl<'a> World<'a> {
     pub fn blocked(&self, rays: &Rays, reach: f32x4) -> (f32x4, f32x4) {
         let (mut stopped, mut veiled) = (f32x4::ZERO, f32x4::ZERO);
         let mut reach = rays.active.select(reach, -f32x4::ONE);
-        self.bvh.walk(&Slabs::new(rays.origin, rays.direction), reach, |places| {
+        self.walk(rays, reach, |places| {
             let object = &self.objects[places.start];
             *(if object.is_translucent { &mut veiled } else { &mut stopped }) |=
-                object.hit(rays, reach, true).distance.simd_lt(reach);
+                object.hit(rays, reach, true, &self.allowance).distance.simd_lt(reach);
             reach = stopped.select(-f32x4::ONE, reach);
             reach
         });

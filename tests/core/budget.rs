@@ -44,3 +44,34 @@ fn a_frame_past_the_limit_says_so_and_keeps_what_came_before() {
     assert!(found[0].message.contains("4000000000 steps of drawing"), "{}", found[0].message);
     assert!(engine.source()[found[0].span.range()].starts_with("polygon"));
 }
+
+const HALL_OF_MIRRORS: &str = "shading raytrace\nmaterial m reflect=0.5 opacity=0.2\n\
+    for i 1 LIGHTS { light lamp random(-1, 1) random(-1, 1) 1 9 9 9 }\n\
+    box m 0 1 0 1 1 1\nfor i 1 30 { sphere m 250 (20 + i / 9) 0 (5 + i / 2) }";
+
+#[test]
+fn ray_tracing_is_refused_alike_however_its_rows_are_shared_out() {
+    let refusals = |lights: &str, band: u32| {
+        let mut engine = engine(&HALL_OF_MIRRORS.replace("LIGHTS", lights));
+        for top in (451..500).step_by(band as usize) {
+            engine.render(0, &View { rows: Some((top, top + band)), ..View::default() });
+        }
+        engine.diagnostics().into_iter().map(|found| (found.span, found.message)).collect::<Vec<_>>()
+    };
+    let whole = refusals("1024", 49);
+    assert!(whole.len() == 1 && whole[0].1.contains("steps of drawing"), "{whole:?}");
+    assert_eq!(refusals("1024", 17), whole);
+    assert_eq!([refusals("2", 49), refusals("2", 17)], [[], []]);
+}
+
+#[test]
+fn rays_through_a_heap_of_solids_or_of_layers_are_refused() {
+    for source in [
+        "for i 1 200000 { box 0 500 0 500 500 9 }",
+        "for i 1 200 { light lamp 0 0 1 1 1 1 }\nfor i 1 1000 { camera 0 0 (50 + i / 99) 0 0 0\nsphere 0 0 0 45 }",
+    ] {
+        let mut engine = engine(&format!("shading raytrace\n{source}"));
+        engine.render(0, &View::default());
+        assert!(engine.canvas().budget.refusal().is_some(), "{source}");
+    }
+}

@@ -284,3 +284,13 @@ proptest! {
         prop_assert_eq!(cohen_sutherland([from, to], [DVec2::ZERO, DVec2::splat(100.0)], |_, _| {}).map(rounded), by_parameter.map(rounded));
     }
 }
+
+#[test]
+fn normals_are_shown_whether_the_script_or_the_reader_asks_for_gouraud_shading() {
+    let normals = || Inspection { show: Some(Channel::Normals), ..Inspection::default() };
+    let by_reader = View { shading: Some(mdl_playground::Shading::Gouraud), ..view(normals()) };
+    let ball = "size 40 40\nsphere 20 20 0 18";
+    let smooth = shown(&format!("shading phong\n{ball}"), normals());
+    assert!(shown(&format!("shading gouraud\n{ball}"), normals()) == smooth);
+    assert!(*engine(ball).render(0, &by_reader) == smooth);
+}

@@ -9,7 +9,8 @@ use crate::render::Renderer;
 use crate::scene::{Inspection, Mistake, Notes, Scene, Shape};
 use crate::{Engine, View};
 
-const COMMON_STEPS: [u16; 9] = [20, 10, 30, 50, 15, 25, 40, 12, 60];
+const COMMON_STEPS: [u16; 10] = [20, 10, 30, 50, 15, 25, 40, 12, 60, 100];
+const CHANNEL_ORDERS: [[usize; 4]; 5] = [[2, 1, 0, 3], [1, 0, 2, 3], [0, 2, 1, 3], [1, 2, 0, 3], [2, 0, 1, 3]];
 const EXPONENTS: [u32; 11] = [1, 2, 3, 5, 6, 8, 10, 12, 16, 20, 32];
 
 /// One way of drawing the script.
@@ -88,8 +89,7 @@ impl<'a, F: Files> Judge<'a, F> {
                 image.pixels = image.pixels.rchunks(image.width as usize).flatten().copied().collect()
             }
             Some(Mistake::SwappedChannels) => {
-                let order =
-                    [[2, 1, 0, 3], [1, 0, 2, 3], [0, 2, 1, 3], [1, 2, 0, 3], [2, 0, 1, 3]][guess.variant as usize];
+                let order = CHANNEL_ORDERS[guess.variant as usize];
                 image
                     .pixels
                     .iter_mut()
@@ -117,7 +117,7 @@ impl<'a, F: Files> Judge<'a, F> {
     /// The guess with whichever common step count suits it best.
     pub fn try_steps(&mut self, (guess, score): (Guess, Score)) -> (Guess, Score) {
         let mut best = (guess, score);
-        for steps in COMMON_STEPS.into_iter().chain([100]) {
+        for steps in COMMON_STEPS {
             if best.1.passes() {
                 break;
             }
@@ -159,7 +159,7 @@ impl<'a, F: Files> Judge<'a, F> {
         .map(|mistake| (mistake, 0));
         let guesses = simple
             .into_iter()
-            .chain((0..5).map(|order| (SwappedChannels, order)))
+            .chain((0..CHANNEL_ORDERS.len() as u32).map(|order| (SwappedChannels, order)))
             .chain(EXPONENTS.map(|power| (DifferentExponent, power)));
         let mut tried: Vec<(Guess, Score)> = guesses
             .map(|(mistake, variant)| self.try_guess(Guess { mistake: Some(mistake), variant, steps: None }))

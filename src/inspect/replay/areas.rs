@@ -1,6 +1,7 @@
 //! Filling: by scanlines, by barycentric weights, and by spreading from a seed.
 
-use super::{Replay, ReplayStep, Run, Target, bounds_of, ring_guides};
+use super::target::Target;
+use super::{Replay, ReplayStep, Run, bounds_of, ring_guides, segment};
 use crate::image::{Image, color};
 use crate::inspect::with_items;
 use crate::math::Rect;
@@ -117,8 +118,7 @@ impl Target<'_> {
                 let color = Some(weights.to_array().map(|weight| (weight * 255.0) as u8));
                 let numbers = [pixel.x.into(), pixel.y.into(), weights.x.into(), weights.y.into(), weights.z.into()];
                 let runs = Vec::from_iter(is_inside.then(|| Run { color, ..Run::dot(pixel) }));
-                let lines =
-                    corners.iter().map(|corner| super::segment(pixel.as_dvec2() + 0.5, corner.truncate())).collect();
+                let lines = corners.iter().map(|corner| segment(pixel.as_dvec2() + 0.5, corner.truncate())).collect();
                 steps.push(ReplayStep {
                     cursor: Some(pixel.into()),
                     lines,

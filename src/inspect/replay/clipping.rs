@@ -1,6 +1,7 @@
 //! Clipping a line to the `clip` rectangle, the viewport or the picture.
 
-use super::{Replay, ReplayStep, Run, Target, bounds_of, segment};
+use super::target::Target;
+use super::{Replay, ReplayStep, Run, bounds_of, segment};
 use crate::paint::clip::liang_barsky;
 use crate::paint::line::midpoint_line;
 use crate::scene::Algorithm;
@@ -40,6 +41,43 @@ pub fn cohen_sutherland(
     None
 }
 
+fn watch_cohen_sutherland(line: [DVec2; 2], window: [DVec2; 2], steps: &mut Vec<ReplayStep>) -> Option<[DVec2; 2]> {
+    cohen_sutherland(line, window, |[a, b], side| {
+        let codes = [a, b].map(|end| outcode(end, window));
+        let verdict = match side {
+            Some(side) => format!("cut at the {}", SIDES[side]),
+            None if codes[0] == 0 => "both inside: keep".into(),
+            None => "outside one side: drop".into(),
+        };
+        let [first, second] = codes.map(|code| format!("{code:04b}"));
+        let step = ReplayStep::new(&segment(a, b), &[&first, &second, &verdict], Vec::new());
+        steps.push(ReplayStep { lines: vec![segment(a, b)], ..step });
+    })
+}
+
+fn watch_liang_barsky([from, to]: [DVec2; 2], window: [DVec2; 2], steps: &mut Vec<ReplayStep>) -> Option<[DVec2; 2]> {
+    let [starts, ends] = [from, to].map(|end| distances(end, window));
+    let row = |side: usize, [enter, leave]: [f64; 2], verdict: &str| ReplayStep {
+        lines: Vec::from_iter((enter <= leave).then(|| segment(from.lerp(to, enter), from.lerp(to, leave)))),
+        ..ReplayStep::new(&[starts[side] - ends[side], starts[side], enter, leave], &[SIDES[side], verdict], Vec::new())
+    };
+    let mut latest = [0.0, 1.0];
+    let range = liang_barsky((0..4).map(|side| [starts[side], ends[side]]), |range| {
+        let verdict = match range {
+            [enter, leave] if enter > leave => "nothing left: drop",
+            _ if range == latest => "no change",
+            [enter, _] if enter > latest[0] => "enters at q/p",
+            _ => "leaves at q/p",
+        };
+        steps.push(row(steps.len(), range, verdict));
+        latest = range;
+    });
+    if steps.len() < 4 {
+        steps.push(ReplayStep { lines: Vec::new(), ..row(steps.len(), latest, "wholly outside: drop") });
+    }
+    range.map(|range| range.map(|t| from.lerp(to, t)))
+}
+
 impl Target<'_> {
     pub(super) fn clipping(&self) -> Option<Replay> {
         let ([from, to], scissor, height) = (self.line()?, self.item.scissor, f64::from(self.scene.height));
@@ -48,57 +86,17 @@ impl Target<'_> {
             DVec2::new(scissor.right.into(), height - f64::from(scissor.top)),
         ];
         let mut steps = Vec::new();
-        let (summary, columns, kept): (_, &[_], _) = if self.algorithm == Algorithm::CohenSutherland {
-            let kept = cohen_sutherland([from, to], window, |[a, b], side| {
-                let codes = [a, b].map(|end| outcode(end, window));
-                let verdict = side.map_or(
-                    if codes[0] == 0 { "both inside: keep" } else { "outside one side: drop" }.into(),
-                    |side| format!("cut at the {}", SIDES[side]),
-                );
-                let words = [&*format!("{:04b}", codes[0]), &*format!("{:04b}", codes[1]), &verdict].map(String::from);
-                steps.push(ReplayStep {
-                    lines: vec![segment(a, b)],
-                    ..ReplayStep::new(&segment(a, b), &words.each_ref().map(String::as_str), Vec::new())
-                });
-            });
-            (
+        let (summary, columns, kept): (_, &[_], _) = match self.algorithm {
+            Algorithm::CohenSutherland => (
                 "Each end has a bit for each side that it is outside: top, bottom, right, left.",
                 &["x0", "y0", "x1", "y1", "code 0", "code 1", "action"],
-                kept,
-            )
-        } else {
-            let [starts, ends] = [from, to].map(|end| distances(end, window));
-            let row = |side: usize, [enter, leave]: [f64; 2], verdict: &str| ReplayStep {
-                lines: Vec::from_iter((enter <= leave).then(|| segment(from.lerp(to, enter), from.lerp(to, leave)))),
-                ..ReplayStep::new(
-                    &[starts[side] - ends[side], starts[side], enter, leave],
-                    &[SIDES[side], verdict],
-                    Vec::new(),
-                )
-            };
-            let mut latest = [0.0, 1.0];
-            let range = liang_barsky((0..4).map(|side| [starts[side], ends[side]]), |range| {
-                let verdict = if range[0] > range[1] {
-                    "nothing left: drop"
-                } else if range == latest {
-                    "no change"
-                } else if range[0] > latest[0] {
-                    "enters at q/p"
-                } else {
-                    "leaves at q/p"
-                };
-                steps.push(row(steps.len(), range, verdict));
-                latest = range;
-            });
-            if steps.len() < 4 {
-                steps.push(ReplayStep { lines: Vec::new(), ..row(steps.len(), latest, "wholly outside: drop") });
-            }
-            let kept = range.map(|range| range.map(|t| from.lerp(to, t)));
-            (
+                watch_cohen_sutherland([from, to], window, &mut steps),
+            ),
+            _ => (
                 "The line is P0 + t (P1 − P0), and each side narrows the range of t to where t·p ≤ q.",
                 &["p", "q", "t enter", "t leave", "side", "action"],
-                kept,
-            )
+                watch_liang_barsky([from, to], window, &mut steps),
+            ),
         };
         if let (Some([from, to]), Some(last)) = (kept, steps.last_mut()) {
             let inside = |end: DVec2| end.min(window[1] - 0.5).max(window[0]).as_ivec2();

@@ -1,7 +1,9 @@
 //! Lines, ellipses and Bézier curves.
 
-use super::{Replay, ReplayStep, Run, Target, bounds_of, edges, segment};
-use crate::geometry::curves::{casteljau_round, fractions};
+use super::target::Target;
+use super::{Replay, ReplayStep, Run, bounds_of, segment};
+use crate::geometry::curves::{arc, casteljau_round, fractions};
+use crate::inspect::moment::edges;
 use crate::paint::ellipse::midpoint_quadrant;
 use crate::paint::line::midpoint_line;
 use crate::scene::{Algorithm, Figure};
@@ -92,7 +94,7 @@ impl Target<'_> {
                     images.map(|(x, y)| Run::dot(middle + IVec2::new(x, y))).collect(),
                 )
             });
-        let outline = crate::geometry::curves::arc(radii.as_dvec2(), 0.0, 360.0, 96);
+        let outline = arc(radii.as_dvec2(), 0.0, 360.0, 96);
         let guides = outline
             .windows(2)
             .map(|pair| segment(centre(middle) + pair[0].truncate(), centre(middle) + pair[1].truncate()))

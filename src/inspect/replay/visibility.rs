@@ -1,10 +1,11 @@
 //! Two ways to find which surface is in front.
 
 use super::areas::{runs_of, spans};
-use super::{Replay, ReplayStep, Run, Target, triangles_of};
+use super::target::{Target, triangles_of};
+use super::{Replay, ReplayStep, Run, ring_guides};
+use crate::geometry::box_corners;
 use crate::image::canvas::FARTHEST;
 use crate::inspect::{place, projection_of};
-use crate::looking::box_corners;
 use crate::math::{Rect, decimal};
 use crate::raster::{Fragment, Output};
 use crate::render::Renderer;
@@ -12,14 +13,14 @@ use crate::scene::{Item, Scene, Shape};
 use glam::{DVec3, IVec2};
 
 /// The part of one triangle that a scanline crosses.
-struct Span {
+struct Crossing {
     left: i32,
     right: i32,
     corners: [DVec3; 3],
     item: usize,
 }
 
-impl Span {
+impl Crossing {
     fn depth(&self, x: i32, y: i32) -> f64 {
         let [a, b, c] = self.corners;
         let normal = (b - a).cross(c - a);
@@ -29,7 +30,13 @@ impl Span {
 
 /// Splits `left..right`, within which no span starts or ends, until the same span is nearest at both ends of each part.
 /// Depths are compared only there, where a z-buffer compares them at every pixel.
-fn nearest_parts<'a>(active: &[&'a Span], y: i32, left: i32, right: i32, found: &mut Vec<(i32, i32, &'a Span)>) {
+fn nearest_parts<'a>(
+    active: &[&'a Crossing],
+    y: i32,
+    left: i32,
+    right: i32,
+    found: &mut Vec<(i32, i32, &'a Crossing)>,
+) {
     let nearest = |x: i32| active.iter().copied().max_by(|a, b| a.depth(x, y).total_cmp(&b.depth(x, y)));
     let (Some(first), Some(last)) = (nearest(left), nearest(right - 1)) else { return };
     if !std::ptr::eq(first, last) {
@@ -97,14 +104,11 @@ impl Target<'_> {
             );
             // With perspective the buffer holds 1 over the distance, and z says the same more readably.
             let z = |depth: f32| if layer.camera.has_perspective() { -1.0 / f64::from(depth) } else { depth.into() };
-            let words = [
-                &*if stored > FARTHEST { decimal(z(stored)) } else { "−∞".into() },
-                if depth >= stored { "nearer: drawn" } else { "farther: dropped" },
-            ]
-            .map(String::from);
+            let in_buffer = if stored > FARTHEST { decimal(z(stored)) } else { "−∞".into() };
+            let verdict = if depth >= stored { "nearer: drawn" } else { "farther: dropped" };
             let step = ReplayStep::new(
                 &[triangle.into(), pixel.x.into(), pixel.y.into(), z(depth)],
-                &words.each_ref().map(String::as_str),
+                &[&in_buffer, verdict],
                 runs,
             );
             ReplayStep { cursor: Some(pixel.into()), ..step }
@@ -127,7 +131,7 @@ impl Target<'_> {
         let is_rival = |index: usize| {
             self.scene.items[index].layer == self.item.layer && self.scene.items[index].figure().is_none()
         };
-        let mut rows: Vec<Vec<Span>> = (bottom..top).map(|_| Vec::new()).collect();
+        let mut rows: Vec<Vec<Crossing>> = (bottom..top).map(|_| Vec::new()).collect();
         let near_window = |points: &[DVec3]| {
             points.iter().any(|at| at.x > left.into())
                 && points.iter().any(|at| at.x < right.into())
@@ -141,7 +145,7 @@ impl Target<'_> {
             let triangles = triangles_of(self.scene, &self.scene.items[index]);
             for corners in triangles.into_iter().filter(|corners| near_window(corners)) {
                 spans(&[corners.into()], bounds, &mut |y, from, to| {
-                    rows[(y - bottom) as usize].push(Span {
+                    rows[(y - bottom) as usize].push(Crossing {
                         left: from.clamp(left, right),
                         right: to.clamp(left, right),
                         corners,
@@ -157,13 +161,13 @@ impl Target<'_> {
             ends.sort_unstable();
             ends.dedup();
             for pair in ends.windows(2) {
-                let (active, mut parts): (Vec<&Span>, _) =
+                let (active, mut parts): (Vec<&Crossing>, _) =
                     (row.iter().filter(|span| span.left <= pair[0] && pair[1] <= span.right).collect(), Vec::new());
                 nearest_parts(&active, y, pair[0], pair[1], &mut parts);
                 for (from, to, span) in parts {
                     let numbers = [y, from, to - 1, active.len() as i32, span.item as i32 + 1].map(f64::from);
                     let step = ReplayStep::new(&numbers, &[], runs_of(image, [from, y, to, y + 1]));
-                    steps.push(ReplayStep { lines: super::ring_guides(&span.corners), ..step });
+                    steps.push(ReplayStep { lines: ring_guides(&span.corners), ..step });
                 }
             }
         }

@@ -140,7 +140,7 @@ impl<'a> Object<'a> {
 
     #[inline(always)]
     fn hit(&self, rays: &Rays, reach: f32x4, any: bool, allowance: &Allowance) -> TriangleHit {
-        allowance.spend(4);
+        allowance.spend(16);
         let Affine3 { matrix3, translation } = &self.from_world;
         let (origin, direction) =
             (turned(matrix3, rays.origin) + Vec3x4::splat(*translation), turned(matrix3, rays.direction));

@@ -21,6 +21,7 @@ struct Band {
     start: usize,
     pixels: Vec<Pixel>,
     diagnostics: Vec<Diagnostic>,
+    is_cut_short: bool,
 }
 
 struct Bands {
@@ -38,12 +39,17 @@ impl Bands {
             scene.rows = top..bottom;
             let [start, end] = [top, bottom].map(|row| (row * scene.width) as usize);
             let pixels = engine.draw(&scene).pixels[start..end].to_vec();
-            let _ = done.send(Band { start, pixels, diagnostics: engine.diagnostics() });
+            let _ = done.send(Band {
+                start,
+                pixels,
+                diagnostics: engine.diagnostics(),
+                is_cut_short: engine.canvas().budget.is_spent(),
+            });
         }
     }
 }
 
-/// Adds to `found` what other threads meet, such as the limit on drawing.
+/// Adds to `found` what other threads meet.
 pub fn render<'a>(
     engine: &'a mut Engine<Folders>,
     script: &Script,
@@ -72,7 +78,12 @@ pub fn render<'a>(
     bands.draw(engine, scene, &done);
     drop(done);
     for _ in 0..count {
-        let Band { start, pixels, diagnostics } = finished.recv().expect("every band that was taken is drawn");
+        let Band { start, pixels, diagnostics, is_cut_short } =
+            finished.recv().expect("every band that was taken is drawn");
+        if is_cut_short {
+            // Where a refused picture stops should not depend on the number of cores.
+            return Cow::Borrowed(engine.render(frame, view));
+        }
         image.pixels[start..][..pixels.len()].copy_from_slice(&pixels);
         found.extend(diagnostics);
     }

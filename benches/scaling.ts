@@ -18,7 +18,8 @@ const JOBS: [name: string, count: number, script: (count: number) => string][] =
   ["shadowed boxes", 100_000, (count) => `shadows on\n${boxes(count)}`],
   ["textured boxes", 10_000, (count) => `material m texture=checker\n${scattered(count, "box m 0 0 0 9 9 9")}`],
   ["antialiased spheres", 10_000, (count) => `antialias 3\nshading phong\n${scattered(count, "sphere 0 0 0 4")}`],
-  ["flood fills", 10_000, (count) => scattered(count, "rect 0 0 6 6 fill=red\nfill 3 3 color=blue")],
+  // Each square is in front of the last, so that each fill is the same size.
+  ["flood fills", 10_000, (count) => scattered(count, "move 0 0 (99 * i) rect 0 0 6 6 fill=red\nfill 3 3 color=blue")],
   ["loop turns", 1_000_000, (count) => `let sum = 0\nfor i 1 ${count} { let sum = sum + sin(i) }`],
   ["ray-traced boxes", 100_000, (count) => `shading raytrace\n${boxes(count)}`],
 ];

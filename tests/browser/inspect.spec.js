@@ -122,6 +122,7 @@ test("the compiler's stages are tied to the source, and a long list builds only 
   await expect(panel(page).locator("[aria-current]")).toContainText("frames");
 
   await button(page, "Operations").click();
+  await expect(panel(page)).toContainText("What ran in this frame");
   await page.getByRole("group", { name: "Entries" }).press("End");
   await expect(panel(page).locator("[aria-current]")).toContainText("line 0 0 0 30000 90 0");
   await expect(panel(page).locator("[aria-current]")).toBeInViewport();

@@ -1,4 +1,5 @@
 // Going to a name's definition, and renaming it.
+import { isolateHistory } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { select } from "../editor/editor.ts";
@@ -33,7 +34,8 @@ function joined({ state, viewport }: EditorView, edits: Edit[]): Edit[] {
 export function applyEdits(view: EditorView, edits: Edit[] = []): void {
   const few = edits.length > MOST_CHANGES ? joined(view, edits) : edits;
   const changes = few.map(({ span, text }) => ({ from: span.start, to: span.end, insert: text }));
-  view.dispatch({ changes, userEvent: "rewrite" });
+  // Or a key pressed just afterwards would be undone together with them.
+  view.dispatch({ changes, userEvent: "rewrite", annotations: isolateHistory.of("full") });
 }
 
 export async function goToDefinition(adviser: Adviser, view: EditorView, at: number): Promise<void> {
